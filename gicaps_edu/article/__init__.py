@@ -1,0 +1,26 @@
+"""The scenario and the recipe of the article that this course re-runs.
+
+"オーバーサンプリングの問題点 - smote VS GICaPS", 20 April 2021,
+https://datascience-findings.hatenablog.com/entry/2021/04/20/173903
+"""
+
+from gicaps_edu.article.recipe import (
+    counts_for_land,
+    lay_points,
+    oversample,
+    recipe_table,
+    space_v,
+)
+from gicaps_edu.article.scenario import MAJORITY, MINORITY, draw, in_overlap
+
+__all__ = [
+    "MAJORITY",
+    "MINORITY",
+    "counts_for_land",
+    "draw",
+    "in_overlap",
+    "lay_points",
+    "oversample",
+    "recipe_table",
+    "space_v",
+]

@@ -1,0 +1,97 @@
+"""The article's GICaPS as published, kept to re-run its figures.
+
+It keeps the article's symbols, and its weaknesses, which lesson 6 measures.
+"""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from sklearn.utils import check_X_y
+
+from gicaps_edu._types import Floats, Indices, Mask, Points, Seed
+from gicaps_edu.geometry.projection import foot, point_at, squared_distance
+
+MAX_MINORITY, MAX_VALUES = 1_000, 100_000_000
+
+
+def space_v(X: Points, y: NDArray, a: int, k: int = 5) -> Indices:
+    """V: the rows of another class among the k rows nearest to row a."""
+    by_distance = np.argsort(squared_distance(X[a], X), kind="stable")
+    nearest = by_distance[by_distance != a][:k]
+    return nearest[y[nearest] != y[a]]
+
+
+def counts_for_land(a: Points, b: Points, t: Points) -> Mask:
+    """The article's test: t is ahead of a, and nearer to a than b is."""
+    ahead = np.vecdot(t - a, b - a) > 0  # the angle at a is under 90°
+    return ahead & (squared_distance(a, t) < squared_distance(a, b))
+
+
+def land_ends(a: Points, b: Points, V: Points) -> Floats:
+    """The feet of the nearest and farthest points that count; NaN unless two do."""
+    t = V[counts_for_land(a, b, V)]
+    if len(t) < 2:
+        return np.full(2, np.nan)
+    distance = squared_distance(a, t)
+    return np.sort(foot(a, b, t[[distance.argmin(), distance.argmax()]]))
+
+
+def recipe_table(
+    X: ArrayLike, y: ArrayLike, H: int = 300, p: float = 1, k: int = 5
+) -> pd.DataFrame:
+    """Steps 1 to 5: a row for each ordered pair (a, b) of the smallest class."""
+    X, y, minority = _checked(X, y, H, p, k)
+    V = {a: X[space_v(X, y, a, k)] for a in minority}
+    pairs = [(a, b) for a in minority for b in minority if a != b]
+    a, b = np.transpose(pairs)
+    start, end = np.transpose([land_ends(X[a], X[b], V[a]) for a, b in pairs])
+    length = np.linalg.norm(X[b] - X[a], axis=1)
+    l = np.nan_to_num(end - start) * length  # noqa: E741
+    S = p * (length - l)
+    Nv = H * S / S.sum()  # the same as Nm · S / (a's sum of S)
+    Nm = np.bincount(a, weights=Nv)[a]
+    steps = dict(length=length, land_start=start, land_end=end, l=l, S=S, Nm=Nm, Nv=Nv)
+    return pd.DataFrame({"a": a, "b": b, **steps})
+
+
+def lay_points(a: Points, b: Points, Nv: float) -> Points:
+    """Step 6 without its noise: round(Nv) points, equal steps apart, from a onward."""
+    return point_at(a, b, np.arange(round(Nv)) / Nv)
+
+
+def oversample(
+    X: ArrayLike,
+    y: ArrayLike,
+    H: int = 300,
+    random_state: Seed = 0,
+    *,
+    p: float = 1,
+    k: int = 5,
+) -> Points:
+    """About H new points for the smallest class. With k=0 there is no land."""
+    table, X = recipe_table(X, y, H, p, k), np.asarray(X, dtype=float)
+    segments = zip(X[table["a"]], X[table["b"]], table["Nv"], strict=True)
+    new = np.vstack([lay_points(a, b, Nv) for a, b, Nv in segments])
+    return new + np.random.default_rng(random_state).random(new.shape)
+
+
+def _checked(
+    X: ArrayLike, y: ArrayLike, H: int, p: float, k: int
+) -> tuple[Points, NDArray, Indices]:
+    """X and y as arrays, and the rows of the smallest class."""
+    points, labels = check_X_y(X, y, dtype=float)
+    most = MAX_VALUES // points.shape[1]
+    if not (0 <= H <= most and p > 0 and k >= 0):
+        raise ValueError(f"Need 0 ≤ H ≤ {most:,}, p > 0, k ≥ 0: H={H}, p={p}, k={k}.")
+    classes, sizes = np.unique(labels, return_counts=True)
+    minority = np.flatnonzero(labels == classes[sizes.argmin()])
+    if len(classes) < 2 or len(np.unique(points[minority], axis=0)) < 2:
+        raise ValueError(
+            "The recipe needs two classes, and two distinct minority rows."
+        )
+    if len(minority) > MAX_MINORITY:
+        raise ValueError(
+            f"The recipe joins all pairs, so it takes up to {MAX_MINORITY:,} minority "
+            f"rows, not {len(minority):,}. Use GICaPS."
+        )
+    return points, labels, minority

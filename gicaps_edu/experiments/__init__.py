@@ -1,0 +1,1 @@
+"""Experiments, a module to a topic. They return DataFrames and never draw."""

@@ -1,0 +1,3 @@
+"""Nearest rows."""
+
+TREE_FEATURES = 8

@@ -1,0 +1,116 @@
+"""How new rows compare with real ones. Lessons, `audit` and benchmarks share these.
+
+In every function `real` holds the real rows of one class and `new` the rows invented
+for it. A measure that has no value, such as a correlation of one feature, is NaN.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.spatial import Delaunay, KDTree
+from sklearn.neighbors import NearestNeighbors
+
+from gicaps_edu._types import Floats, Points
+from gicaps_edu.geometry.neighbours import TREE_FEATURES
+
+__all__ = [
+    "centre_share",
+    "correlation_change",
+    "correlation_drift",
+    "distance_to_nearest",
+    "intrusion",
+    "mean_gap",
+    "novelty",
+    "variance_ratio",
+]
+
+
+def intrusion(real: ArrayLike, new: ArrayLike, others: ArrayLike) -> float:
+    """The share of new rows whose nearest real row is among `others`."""
+    # A tie is no intrusion, so that a copy of a real row always scores zero.
+    intrudes = distance_to_nearest(new, others) < distance_to_nearest(new, real)
+    return float(intrudes.mean())
+
+
+def novelty(real: ArrayLike, new: ArrayLike) -> float:
+    """How far new rows lie from real ones, relative to their spacing: 0 is a copy."""
+    distinct = np.unique(_points(real), axis=0)
+    if len(distinct) < 2:
+        return np.nan
+    spacing = distance_to_nearest(
+        distinct, distinct, rank=2
+    )  # rank 1 is the row itself
+    return float(distance_to_nearest(new, distinct).mean() / spacing.mean())
+
+
+def correlation_change(real: ArrayLike, new: ArrayLike) -> Floats:
+    """For each pair of features, r of real and new rows together minus the real r."""
+    return _correlations(np.vstack([real, new])) - _correlations(real)
+
+
+def correlation_drift(real: ArrayLike, new: ArrayLike) -> float:
+    """The size of the change in Pearson's r, averaged over pairs of features."""
+    change = correlation_change(real, new)
+    pairs = np.triu(np.isfinite(change), k=1)
+    return float(np.abs(change[pairs]).mean()) if pairs.any() else np.nan
+
+
+def variance_ratio(real: ArrayLike, new: ArrayLike) -> float:
+    """The new rows' variance over the real rows', averaged over features that vary."""
+    real, new = _points(real), _points(new)
+    varies = np.ptp(real, axis=0) > 0
+    ratios = new.var(axis=0)[varies] / real.var(axis=0)[varies]
+    return float(ratios.mean()) if varies.any() else np.nan
+
+
+def mean_gap(real: ArrayLike, new: ArrayLike) -> float:
+    """The mean distance from a point in the real rows' hull to the nearest new row."""
+    return float(distance_to_nearest(fill_hull(real, 2000), new).mean())
+
+
+def centre_share(real: ArrayLike, new: ArrayLike) -> float:
+    """The share of new rows within half the real rows' median radius of their mean."""
+    real, new = _points(real), _points(new)
+    centre = real.mean(axis=0)
+    radius = np.median(np.linalg.norm(real - centre, axis=1))
+    return float(np.mean(np.linalg.norm(new - centre, axis=1) <= radius / 2))
+
+
+def distance_to_nearest(points: ArrayLike, rows: ArrayLike, rank: int = 1) -> Floats:
+    """The distance from each point to its nearest row (rank 2: its second nearest)."""
+    points, rows = _points(points), _points(rows)
+    if rows.shape[1] <= TREE_FEATURES:
+        return KDTree(rows).query(points, k=[rank])[0][:, 0]
+    # Matrix products find the row quickly but blur its distance, so measure it again.
+    centre = np.median(rows, axis=0)
+    search = NearestNeighbors(n_neighbors=rank, algorithm="brute").fit(rows - centre)
+    nearest = search.kneighbors(points - centre, return_distance=False)[:, -1]
+    return np.linalg.norm(points - rows[nearest], axis=1)
+
+
+def fill_hull(real: ArrayLike, n: int) -> Points:
+    """n uniform points in the rows' convex hull (two features), the same each time."""
+    real = _points(real)
+    if real.shape[1] != 2 or np.linalg.matrix_rank(real - real[0]) < 2:
+        raise ValueError("A hull needs two features, and rows that are not in line.")
+    triangles = real[Delaunay(real).simplices]
+    areas = np.abs(np.linalg.det(triangles[:, 1:] - triangles[:, :1]))
+    rng = np.random.default_rng(0)
+    chosen = rng.choice(triangles, size=n, p=areas / areas.sum())
+    return np.einsum("pc,pcf->pf", rng.dirichlet([1, 1, 1], size=n), chosen)
+
+
+def _correlations(rows: ArrayLike) -> Floats:
+    """Pearson's r for each pair of features; NaN where a feature is constant."""
+    rows = _points(rows)
+    varies = np.ptp(rows, axis=0) > 0
+    r = np.full((len(varies), len(varies)), np.nan)
+    if varies.any():
+        r[np.ix_(varies, varies)] = np.corrcoef(rows[:, varies], rowvar=False)
+    return r
+
+
+def _points(rows: ArrayLike) -> Points:
+    points = np.asarray(rows, dtype=float)
+    if points.ndim != 2 or points.size == 0:
+        raise ValueError(f"Expected rows × features, got the shape {points.shape}.")
+    return points
