@@ -4,6 +4,7 @@
 https://datascience-findings.hatenablog.com/entry/2021/04/20/173903
 """
 
+from gicaps_edu.article.printed import printed_correlations
 from gicaps_edu.article.recipe import (
     counts_for_land,
     lay_points,
@@ -12,15 +13,20 @@ from gicaps_edu.article.recipe import (
     space_v,
 )
 from gicaps_edu.article.scenario import MAJORITY, MINORITY, draw, in_overlap
+from gicaps_edu.article.story import Scene, Scenes, scenes
 
 __all__ = [
     "MAJORITY",
     "MINORITY",
+    "Scene",
+    "Scenes",
     "counts_for_land",
     "draw",
     "in_overlap",
     "lay_points",
     "oversample",
+    "printed_correlations",
     "recipe_table",
+    "scenes",
     "space_v",
 ]

@@ -35,7 +35,7 @@ def draw(
 
 def draw_column(seed: int, column: int, majority_high: int) -> Floats:
     """One feature. Each has a random stream of its own, so columns can be added."""
-    rng = np.random.default_rng([column, int(seed < 0), abs(seed)])
+    rng = np.random.default_rng([column, int(seed < 0), abs(int(seed))])
     minority = rng.integers(MINORITY_LOW, MINORITY_HIGH, N_MINORITY, endpoint=True)
     majority = rng.integers(0, majority_high, N_MAJORITY, endpoint=True)
     return np.concatenate([majority, minority], dtype=float)
