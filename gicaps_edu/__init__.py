@@ -2,5 +2,6 @@
 
 from gicaps_edu import article
 from gicaps_edu.datasets import load_dataset
+from gicaps_edu.sampling import GICaPS, GICaPSUnderSampler
 
-__all__ = ["article", "load_dataset"]
+__all__ = ["GICaPS", "GICaPSUnderSampler", "article", "load_dataset"]

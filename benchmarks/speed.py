@@ -1,0 +1,143 @@
+"""Time and peak memory of GICaPS beside SMOTE and its peers.
+
+uv run python benchmarks/speed.py [main] [more] [growth] [shipped] [under]
+"""
+
+import argparse
+import time
+import tracemalloc
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+from imblearn.over_sampling import ADASYN, SMOTE, BorderlineSMOTE
+from imblearn.under_sampling import ClusterCentroids, RandomUnderSampler
+from scipy.stats import gmean
+from sklearn.datasets import make_classification
+
+from gicaps_edu import GICaPS, GICaPSUnderSampler, article, load_dataset
+from gicaps_edu.datasets import DATASETS
+from gicaps_edu.experiments.undersampling import coverage_ratios
+
+Case = tuple[str, Any, Any]
+OVERSAMPLERS = [SMOTE, BorderlineSMOTE, ADASYN, GICaPS]
+
+
+def synthetic(n_rows: int, n_features: int, minority: float = 0.02) -> Case:
+    """make_classification's defaults, as far as the number of features allows."""
+    X, y = make_classification(
+        n_rows,
+        n_features,
+        n_redundant=min(2, n_features - 2),
+        weights=[1 - minority],
+        random_state=0,
+    )
+    return f"{n_rows:,} × {n_features}, {minority:.0%}", X, y
+
+
+def main_cases() -> Iterator[Case]:
+    for n_rows, n_features in [(10**5, 2), (10**5, 10), (10**5, 30), (10**6, 4)]:
+        yield synthetic(n_rows, n_features)
+
+
+def more_cases() -> Iterator[Case]:
+    yield "the article's 310 points", *article.draw(0)
+    yield synthetic(10**5, 10, minority=0.2)
+    for n_features in (2, 30):
+        name, X, y = synthetic(10**5, n_features)
+        X[np.argmax(y == 1)] = 1e6
+        yield f"{name}, a far outlier", X, y
+
+
+def growth_cases() -> Iterator[Case]:
+    for n_rows, n_features in [(10**6, 2), (10**6, 10), (10**6, 30), (10**7, 4)]:
+        yield synthetic(n_rows, n_features)
+
+
+def shipped_cases() -> Iterator[Case]:
+    return ((name, *load_dataset(name)) for name in DATASETS)
+
+
+def seconds(run: Callable[[], Any]) -> float:
+    """The median of as many runs as start within three seconds."""
+    times: list[float] = []
+    while sum(times) < 3 and len(times) < 101:
+        start = time.perf_counter()
+        run()
+        times.append(time.perf_counter() - start)
+    return float(np.median(times))
+
+
+def megabytes(run: Callable[[], Any]) -> float:
+    """The most that Python and NumPy hold at once, result included."""
+    tracemalloc.start()
+    run()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def oversampling(cases: Iterator[Case]) -> None:
+    """Print a Markdown table, in which a sampler that refuses a case has "fails"."""
+    names = [sampler.__name__ for sampler in OVERSAMPLERS]
+    row("Case", *(f"{name}, s" for name in names), "÷ faster peer", "MB: ADASYN, ours")
+    row(*["---"] * 7)
+    ratios = []
+    for name, X, y in cases:
+        times, memory = {}, {}
+        for sampler in OVERSAMPLERS:
+            run = partial(sampler(random_state=0).fit_resample, X, y)
+            try:
+                if sampler in (ADASYN, GICaPS):
+                    memory[sampler] = megabytes(run)
+                times[sampler] = seconds(run)
+            except (ValueError, RuntimeError):
+                tracemalloc.stop()
+        peers = [times[peer] for peer in (ADASYN, BorderlineSMOTE) if peer in times]
+        ratios += [times[GICaPS] / min(peers)] if peers else []
+        row(
+            name,
+            *(f"{times[s]:.3g}" if s in times else "fails" for s in OVERSAMPLERS),
+            f"{ratios[-1]:.2f}" if peers else "–",
+            ", ".join(
+                f"{memory[s]:.0f}" if s in memory else "–" for s in (ADASYN, GICaPS)
+            ),
+        )
+    print(f"\nGeometric mean against the faster peer: {gmean(ratios):.2f}\n")
+
+
+def undersampling() -> None:
+    """Time on a majority of 100,000 rows, then coverage on the shipped sets."""
+    samplers = [RandomUnderSampler, ClusterCentroids, GICaPSUnderSampler]
+    _, X, y = synthetic(103_000, 10)
+    rows = np.append(np.flatnonzero(y == 0)[:100_000], np.flatnonzero(y == 1))
+    row("Rows to keep", *(f"{s.__name__}, s" for s in samplers), "Ours, MB")
+    row(*["---"] * 5)
+    for n in (20, 200, 2000):
+        made = [s(sampling_strategy={0: n}, random_state=0) for s in samplers]
+        runs = [partial(sampler.fit_resample, X[rows], y[rows]) for sampler in made]
+        times = [f"{seconds(run):.3g}" for run in runs]
+        row(f"{n:,}", *times, f"{megabytes(runs[-1]):.0f}")
+    ratios = coverage_ratios(n_draws=20)
+    print(f"\nDistance to the nearest kept row, over random undersampling's:\n{ratios}")
+    print(f"Geometric means, without zeros:\n{ratios[ratios['mean'] > 0].agg(gmean)}")
+
+
+def row(*cells: str) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+PARTS: dict[str, Callable[[], None]] = {
+    "main": lambda: oversampling(main_cases()),
+    "more": lambda: oversampling(more_cases()),
+    "growth": lambda: oversampling(growth_cases()),
+    "shipped": lambda: oversampling(shipped_cases()),
+    "under": undersampling,
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="+", choices=PARTS)
+    for part in parser.parse_args().parts:
+        PARTS[part]()

@@ -1,0 +1,41 @@
+"""Share new points among segments, and place them outside the lands."""
+
+import numpy as np
+
+from gicaps_edu._types import Floats, Fractions, Indices
+
+TINY = np.finfo(float).eps
+
+
+def free_fraction(start: Fractions, end: Fractions) -> Fractions:
+    """How much of a segment lies outside its land."""
+    return np.where(np.isnan(start), 1, start + (1 - end))
+
+
+def segment_weights(
+    length: Floats, free: Fractions, length_cap: float | None
+) -> Floats:
+    """The free length, where no segment counts as more than `length_cap` medians."""
+    if length_cap is not None:
+        length = np.minimum(length, length_cap * np.median(length))
+    return free * length
+
+
+def spread_evenly(
+    weights: Floats, n: int, rng: np.random.Generator
+) -> tuple[Indices, Fractions]:
+    """Lay the weights end to end, and draw one place in each of n equal slices.
+
+    Returns each place's segment, and how far through that segment's weight it is.
+    """
+    edges = np.append(0, np.cumsum(weights))
+    places = (np.arange(n) + rng.random(n)) / n * edges[-1] * (1 - TINY)
+    segment = np.searchsorted(edges, places, side="right") - 1
+    return segment, (places - edges[segment]) / np.diff(edges)[segment]
+
+
+def skip_land(through: Fractions, start: Fractions, end: Fractions) -> Fractions:
+    """Walk the fraction `through` of a segment's free length, jumping over its land."""
+    walked = through * free_fraction(start, end)
+    position = np.where(walked >= start, end + (walked - start) + TINY, walked)
+    return np.clip(position, TINY**2, 1 - TINY / 2)  # never exactly on an end
