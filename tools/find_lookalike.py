@@ -36,6 +36,7 @@ PRINTED = (
 )
 R_TOLERANCE, COUNT_TOLERANCE = 0.02, 2
 EMPTY_MIDDLE = 0.08  # the largest centre share that still looks like a doughnut
+RING_RADIUS = 95  # no real point is nearer to the middle in the first two draws
 SMOTE_SEEDS = range(100)
 
 Goal = Callable[[Points, Points], bool]
@@ -49,6 +50,11 @@ def columns(seeds: list[int], majority_high: int = MINORITY_HIGH) -> Points:
 
 def r_is_near(points: Points, printed: float) -> bool:
     return abs(np.corrcoef(points[:, 0], points[:, 1])[0, 1] - printed) < R_TOLERANCE
+
+
+def is_ring(real: Points) -> bool:
+    radii = np.linalg.norm(real - real.mean(axis=0), axis=1)
+    return radii.min() >= RING_RADIUS
 
 
 def is_doughnut(real: Points, new: Points) -> bool:
@@ -98,8 +104,8 @@ def extend(
 
 def search() -> tuple[dict[str, list[int]], dict[str, int | None]]:
     """The seeds of each draw's columns, and SMOTE's seed for each scene."""
-    first, first_seed = extend([1], 2, {"first_draw": is_doughnut})
-    second, second_seed = extend([2], 2, {"second_draw": is_doughnut})
+    first, first_seed = extend([1], 2, {"first_draw": is_doughnut}, is_ring)
+    second, second_seed = extend([2], 2, {"second_draw": is_doughnut}, is_ring)
     goals = {"two_features": is_drifting_doughnut, "overlap": overlaps_as_printed}
     two, two_seeds = extend([3], 2, goals, starts_as_printed)
     three, three_seed = extend(two, 3, {"three_features": drifts_as_printed})

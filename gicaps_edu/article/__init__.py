@@ -4,6 +4,7 @@
 https://datascience-findings.hatenablog.com/entry/2021/04/20/173903
 """
 
+from gicaps_edu.article.example import projection_example
 from gicaps_edu.article.printed import printed_correlations
 from gicaps_edu.article.recipe import (
     counts_for_land,
@@ -26,6 +27,7 @@ __all__ = [
     "lay_points",
     "oversample",
     "printed_correlations",
+    "projection_example",
     "recipe_table",
     "scenes",
     "space_v",

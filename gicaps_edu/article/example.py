@@ -1,0 +1,55 @@
+"""The article's example of projection: one point that counts, and one that does not."""
+
+from itertools import permutations
+from typing import NamedTuple
+
+import numpy as np
+
+from gicaps_edu._types import Points
+from gicaps_edu.article.story import Scene
+from gicaps_edu.geometry.projection import foot, point_at, squared_distance
+
+READABLE_LENGTH = 170  # of ab, on axes from 0 to 500
+
+
+class ProjectionExample(NamedTuple):
+    """Minority points a and b; t1's foot lies between them, and t2's behind a."""
+
+    a: Points
+    b: Points
+    t1: Points
+    t2: Points
+
+
+def projection_example(scene: Scene) -> ProjectionExample:
+    """Choose points of a two-feature scene that show both cases clearly."""
+    examples = [
+        _nearest_to_ideal(a, b, scene.majority)
+        for a, b in permutations(np.unique(scene.real, axis=0), 2)
+    ]
+    usable = list(filter(_shows_both_cases, examples))
+    if not usable:
+        raise ValueError("No segment has majority points both beside it and behind it.")
+    return min(usable, key=_awkwardness)
+
+
+def _ideal(a: Points, b: Points) -> Points:
+    """Where t1 and t2 would be easiest to see: on opposite sides of the line."""
+    sideways = (b - a)[::-1] * [-1, 1]
+    return point_at(a, b, np.array([0.55, -0.55])) + np.outer([0.45, -0.45], sideways)
+
+
+def _nearest_to_ideal(a: Points, b: Points, majority: Points) -> ProjectionExample:
+    t1, t2 = (majority[squared_distance(t, majority).argmin()] for t in _ideal(a, b))
+    return ProjectionExample(a, b, t1, t2)
+
+
+def _shows_both_cases(example: ProjectionExample) -> bool:
+    a, b, t1, t2 = example
+    return bool(foot(a, b, t2) < 0 < foot(a, b, t1) < 1)
+
+
+def _awkwardness(example: ProjectionExample) -> float:
+    a, b, t1, t2 = example
+    misplaced = np.linalg.norm(_ideal(a, b) - [t1, t2])
+    return float(misplaced + abs(np.linalg.norm(b - a) - READABLE_LENGTH))

@@ -1,0 +1,1 @@
+"""Live figures: each is a thin layer over a plain plotting function."""
