@@ -2,6 +2,7 @@
 
 from gicaps_edu import article
 from gicaps_edu.datasets import load_dataset
+from gicaps_edu.evaluation.comparison import compare
 from gicaps_edu.sampling import GICaPS, GICaPSUnderSampler
 
-__all__ = ["GICaPS", "GICaPSUnderSampler", "article", "load_dataset"]
+__all__ = ["GICaPS", "GICaPSUnderSampler", "article", "compare", "load_dataset"]
