@@ -6,7 +6,7 @@ An answer of `...`, or a function that returns `...`, has not been tried yet.
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
@@ -59,7 +59,7 @@ class Predict(Exercise):
     mistakes: Sequence[tuple[Any, str]] = ()  # a usual wrong value, and its hint
 
     def grade(self, answer: Any) -> Feedback:
-        if answer is ...:
+        if is_blank(answer):
             return self._untried()
         if agree(answer, self.solution(), self.tolerance):
             return self._right()
@@ -81,24 +81,24 @@ class Write(Exercise):
     cases: Callable[[], Sequence[Inputs]]  # the simplest first
     judge: Callable[..., str | None] | None = None
     tolerance: float = 1e-6
-    mistakes: Sequence[tuple[Function, str]] = field(default=())
+    mistakes: Sequence[tuple[Function, str]] = ()
 
     def grade(self, answer: Any) -> Feedback:
-        if answer is ...:
+        if is_blank(answer):
             return self._untried()
         if not callable(answer):
             hint = "Give check the function itself: its name, with no brackets."
             return self._wrong({"Your answer": brief(answer)}, hint)
         for inputs in self.cases():
             result = attempt(answer, inputs)
-            if result is ...:
+            if is_blank(result):
                 return self._untried()
-            if hint := self._fault(result, inputs):
+            if fault := self._fault(result, inputs):
                 given = ", ".join(f"{k} = {brief(v)}" for k, v in inputs.items())
                 facts = {"Input": given, "Came back": brief(result)}
                 if self.judge is None:
                     facts["Expected"] = brief(attempt(self.solution, inputs))
-                return self._wrong(facts, hint)
+                return self._wrong(facts, fault)
         return self._right()
 
     def _fault(self, result: Any, inputs: Inputs) -> str | None:
@@ -129,8 +129,7 @@ class Challenge(Exercise):
     judge: Callable[[Any], tuple[str, str] | None]
 
     def grade(self, answer: Any) -> Feedback:
-        parts = answer if isinstance(answer, tuple | list) else [answer]
-        if any(part is ... for part in parts):
+        if is_blank(answer):
             return self._untried()
         verdict = attempt(self.judge, {"answer": answer})
         if verdict is None:
@@ -138,6 +137,15 @@ class Challenge(Exercise):
         failed = isinstance(verdict, Exception)
         outcome, hint = (brief(verdict), self.hint) if failed else verdict
         return self._wrong({"Input": brief(answer), "Came back": outcome}, hint)
+
+
+def is_blank(answer: Any) -> bool:
+    """Is the answer, or a part of it, still the starter's `...`?"""
+    if isinstance(answer, dict):
+        answer = list(answer.values())
+    if isinstance(answer, tuple | list):
+        return any(map(is_blank, answer))
+    return answer is ...
 
 
 def attempt(function: Function, inputs: Inputs) -> Any:

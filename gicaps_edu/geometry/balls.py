@@ -14,7 +14,7 @@ from gicaps_edu.geometry.blocks import blocks
 from gicaps_edu.geometry.projection import dot
 
 CELL_BALLS = 64
-CELL_ROWS = 2**15
+CELL_VALUES = 2**22  # of its rows: 32 MB
 
 
 class Cell(NamedTuple):
@@ -26,7 +26,7 @@ class Cell(NamedTuple):
     row_terms: NDArray[np.floating]
 
     def sieve(self) -> tuple[Indices, Indices]:
-        """How many rows each ball may hold; and their places in `rows`, ball by ball."""
+        """How many rows each ball may hold, and their places in `rows`, in turn."""
         inside = np.empty((len(self.balls), len(self.rows)), dtype=bool)
         for block in blocks(len(self.rows), len(self.balls)):
             np.less(self.ball_terms @ self.row_terms[block].T, 0, out=inside[:, block])
@@ -42,7 +42,7 @@ def cells(
     """Cells such that each of `rows` meets every ball that holds it."""
     for balls, near in _regions(centres, radii, points, np.arange(len(radii)), rows):
         origin = np.median(centres[balls], axis=0)
-        for block in blocks(len(near), size=CELL_ROWS):
+        for block in blocks(len(near), max(points.shape[1], 32), CELL_VALUES):
             t = points.take(near[block], axis=0)
             t -= origin
             ball_terms, row_terms = _terms(centres[balls] - origin, radii[balls], t)
@@ -62,7 +62,8 @@ def _regions(
             values = points[:, axis][rows]
             for half in np.array_split(balls[np.argsort(centres[balls, axis])], 2):
                 middle, reach = centres[half, axis], radii[half]
-                near = (values >= min(middle - reach)) & (values <= max(middle + reach))
+                low, high = (middle - reach).min(), (middle + reach).max()
+                near = (values >= low) & (values <= high)
                 yield from _regions(centres, radii, points, half, rows.compress(near))
             return
     yield balls, rows

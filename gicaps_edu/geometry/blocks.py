@@ -1,4 +1,4 @@
-"""Cut large jobs into blocks that fit the processor's cache, and run them in threads."""
+"""Cut large jobs into blocks that fit in the cache, and run them in threads."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator

@@ -40,7 +40,7 @@ def crossing(a: Points, b: Points, t1: Points, t2: Points) -> Fractions:
 
 
 def crossing_land(a: Points, b: Points, t1: Points, t2: Points) -> Land:
-    """From the first crossing of the pairs (t1, t2) to the last; NaN if none crosses."""
+    """From the first crossing of the pairs (t1, t2) to the last, or NaN."""
     a, b = a[..., np.newaxis, :], b[..., np.newaxis, :]
     # The order matters only for a pair that lies along ab, where both feet count.
     both_ways = [crossing(a, b, t1, t2), crossing(a, b, t2, t1)]

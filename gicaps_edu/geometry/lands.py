@@ -14,7 +14,14 @@ from gicaps_edu.geometry.balls import Cell, cells
 from gicaps_edu.geometry.blocks import blocks, in_threads
 from gicaps_edu.geometry.crossings import CLASSMATES, crossing_land
 from gicaps_edu.geometry.neighbours import nearest_rows, row_distances
-from gicaps_edu.geometry.projection import Land, first_and_last, in_lens, no_mans_land
+from gicaps_edu.geometry.projection import (
+    Land,
+    dot,
+    first_and_last,
+    in_lens,
+    near_both_ends,
+    no_mans_land,
+)
 
 STAR = 10  # segments that leave one row are tried together, up to this many
 BATCH = 128  # against this many rows at a time
@@ -66,15 +73,21 @@ def _from_all_rows(
 ) -> Iterator[Piece]:
     """Every intruder on a star of segments is within the longest of them from a."""
     length = row_distances(points, a, b)
-    stars = _stars(a, length)
+    stars, sizes = _stars(a, length)
 
     def lands_in(cell: Cell) -> Piece:
         ball, t = _batches(*cell.sieve())
-        segments, t = stars[cell.balls[ball]], cell.rows[t]
-        start, end = np.empty((2, *segments.shape))
+        star = cell.balls[ball]
+        # Stars of like size go together, so that few repeated segments are tried.
+        order = np.argsort(sizes[star])
+        star, t = star[order], cell.rows.take(t[order])
+        start, end = np.full((2, *stars[star].shape), np.nan)
         for s in blocks(len(t), BATCH * max(STAR, points.shape[1] // 2)):
-            start[s], end[s] = rule(a[segments[s, 0]], b[segments[s]], t[s])
-        return segments, (start, end)
+            width = sizes[star[s]].max()
+            segments = stars[star[s], :width]
+            land = rule(a[segments[:, 0]], b[segments], t[s])
+            start[s, :width], end[s, :width] = land
+        return stars[star], (start, end)
 
     longest, others = stars[:, 0], np.flatnonzero(is_other)
     return in_threads(
@@ -94,14 +107,14 @@ def _from_nearest_rows(
         yield segments[s], rule(a[s], b[s, None], np.where(is_other[t], t, a[s, None]))
 
 
-def _stars(a: Indices, length: Floats) -> Indices:
-    """Segments that share their a, longest first. A short star repeats its last."""
+def _stars(a: Indices, length: Floats) -> tuple[Indices, Indices]:
+    """Segments that share their a, longest first, the last repeated; and how many."""
     order = np.lexsort((-length, a))
     rank = np.arange(len(a)) - np.searchsorted(a[order], a[order])
     first = np.flatnonzero(rank % STAR == 0)
-    last = np.append(first[1:], len(a)) - 1
-    width = min(STAR, rank.max() + 1)
-    return order[np.minimum(first[:, None] + np.arange(width), last[:, None])]
+    sizes = np.diff(first, append=len(a))
+    places = np.minimum(np.arange(sizes.max()), sizes[:, None] - 1)
+    return order[first[:, None] + places], sizes
 
 
 def _batches(counts: Indices, found: Indices) -> tuple[Indices, Indices]:
@@ -117,7 +130,20 @@ def _batches(counts: Indices, found: Indices) -> tuple[Indices, Indices]:
 
 
 def _by_projection(points: Points, a: Indices, b: Indices, t: Indices) -> Land:
-    return no_mans_land(points[a, None], points[b], _gather(points, t)[:, None])
+    """Only the first and the last intruder shape a land, so pick those out first."""
+    A, B = points.take(a[:, None], axis=0), points.take(b, axis=0)
+    at, ab = _gather(points, t), B - A
+    at -= A
+    at_ab = ab @ at.swapaxes(1, 2)  # grows with the foot, and is positive in the lens
+    at_ab *= near_both_ends(dot(at, at)[:, None], at_ab, dot(ab, ab)[..., None])
+    last = at_ab.argmax(axis=-1)
+    # Positive floats are in the order of their bits, and minus 1 sends 0 to the top.
+    bits = at_ab.view(np.uint64)
+    bits -= 1
+    first = bits.argmin(axis=-1)
+    batch = np.arange(len(t))[:, None]
+    outermost = points.take([t[batch, first], t[batch, last]], axis=0)
+    return no_mans_land(A, B, np.moveaxis(outermost, 0, -2))
 
 
 def _by_crossing(

@@ -11,6 +11,7 @@ from gicaps_edu.geometry.blocks import blocks
 from gicaps_edu.geometry.projection import dot, squared_distance
 
 TREE_FEATURES = 8  # with more features, matrix products beat a k-d tree
+SMALLEST = 1e-130  # counts as zero, as -0.0 does: squares of differences would vanish
 TIE_BITS = 36  # squared distances that agree in this many binary digits are a tie
 
 # (points, n) → each point's n nearest rows, and a floor under |distance|² of all others
@@ -19,7 +20,7 @@ Search = Callable[[Points, int], tuple[Indices, Floats]]
 
 def distinct_rows(points: Points) -> tuple[Indices, Indices]:
     """Each distinct row's first position, in order; and which of them each row is."""
-    rows = np.ascontiguousarray(points + 0.0)  # adding 0 turns -0.0 into 0.0
+    rows = np.ascontiguousarray(np.where(np.abs(points) < SMALLEST, 0.0, points))
     as_bytes = rows.view(f"V{rows.itemsize * rows.shape[1]}").ravel()
     _, first, which = np.unique(as_bytes, return_index=True, return_inverse=True)
     in_order = np.sort(first)

@@ -39,9 +39,14 @@ def foot(a: Points, b: Points, t: Points) -> Fractions:
 def in_lens(a: Points, b: Points, t: Points) -> Mask:
     """Is t nearer to both a and b than they are to each other?"""
     at, ab = t - a, b - a
-    at_squared = dot(at, at) * (1 + EDGE)  # the lens's edge is outside
-    near_a = at_squared < dot(ab, ab)  # |at| < |ab|
-    near_b = at_squared < dot(at, 2 * ab)  # |bt| < |ab|, multiplied out
+    return near_both_ends(dot(at, at), dot(at, ab), dot(ab, ab))
+
+
+def near_both_ends(at_at: Floats, at_ab: Floats, ab_ab: Floats) -> Mask:
+    """The lens's two conditions, from the dot products at·at, at·ab and ab·ab."""
+    at_at = at_at * (1 + EDGE)  # the lens's edge is outside
+    near_a = at_at < ab_ab  # |at| < |ab|
+    near_b = at_at / 2 < at_ab  # |bt| < |ab|, multiplied out
     return near_a & near_b
 
 

@@ -28,7 +28,7 @@ def shared_constraints(one_class: str) -> dict[str, list[Any]]:
 
 
 class TableSampler(BaseSampler):
-    """Replaces imbalanced-learn's reading of X and y, which sends rows through floats."""
+    """Reads X and y itself, because imbalanced-learn sends every row through floats."""
 
     _sampling_type: ClassVar[str]
 
@@ -53,7 +53,7 @@ class TableSampler(BaseSampler):
         targets = labels.targets(self.sampling_strategy, self._sampling_type)
         self.sampling_strategy_ = {labels.names[c]: n for c, n in targets.items()}
         self.n_features_in_ = table.n_columns
-        vars(self).pop("feature_names_in_", None)  # left by an earlier fit
+        self.__dict__.pop("feature_names_in_", None)  # left by an earlier fit
         if all(isinstance(name, str) for name in table.names):
             self.feature_names_in_ = np.array(table.names, dtype=object)
         return table, labels, targets

@@ -36,6 +36,8 @@ BY_DTYPE = {"f": Kind.FLOAT, "i": Kind.WHOLE, "u": Kind.WHOLE, "b": Kind.FLAG}
 
 def kind_of(name: Any, column: NDArray | pd.Series) -> Kind:
     """A column's kind, by its dtype or, for Python objects, by its values."""
+    if column.dtype.type is Decimal:  # Arrow's decimals
+        return Kind.FLOAT
     if column.dtype != object:
         return BY_DTYPE.get(column.dtype.kind, Kind.COPIED)
     inferred = infer_dtype(column, skipna=True)
@@ -84,6 +86,16 @@ def one_hot_columns(numbers: Floats) -> list[int]:
 def is_flag(numbers: Floats) -> Any:
     """Does a column hold nothing but 0 and 1?"""
     return np.all((numbers == 0) | (numbers == 1), axis=0)
+
+
+def floats_like(real: NDArray, new: Floats) -> NDArray:
+    """New values in the type of the real ones; decimals keep their number of places."""
+    if isinstance(real.flat[0], Decimal):
+        places = max(0, *(-int(Decimal(str(v)).as_tuple().exponent) for v in real))
+        return np.array([Decimal(f"{value:.{places}f}") for value in new])
+    if real.dtype.kind == "f" and real.dtype.itemsize < 8:  # noise must not overflow
+        new = np.clip(new, np.finfo(real.dtype).min, np.finfo(real.dtype).max)
+    return new.astype(real.dtype, copy=False)
 
 
 def whole_between(

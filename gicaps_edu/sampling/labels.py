@@ -12,7 +12,7 @@ from scipy import sparse
 
 
 class Labels:
-    """A user's y: `names` lists its classes, and `codes` gives each row's place there."""
+    """A user's y: `names` lists its classes, and `codes` gives each row's class."""
 
     def __init__(self, y: Any, n_rows: int) -> None:
         self.given, self.values = y, _one_column(y)
@@ -53,8 +53,8 @@ class Labels:
             column = y.columns[0] if hasattr(y, "columns") else getattr(y, "name", None)
             where = "y" if column is None else f"The label column {column!r}"
             raise ValueError(
-                f"{where} has {len(missing):,} missing, blank or infinite label(s), the "
-                f"first at position {missing[0]}. Fill them in, or drop those rows."
+                f"{where} has {len(missing):,} missing, blank or infinite label(s), "
+                f"the first at position {missing[0]}. Fill them in, or drop those rows."
             )
         if any(isinstance(name, float) and name % 1 for name in self.names):
             raise ValueError(
@@ -72,16 +72,12 @@ def _one_column(y: Any) -> NDArray:
     values = np.asarray(y.toarray() if sparse.issparse(y) else y)
     if values.ndim == 2 and values.shape[1] > 1:
         column = check_target_type(values)  # one 0/1 column for each class
-        return np.where(values.any(axis=1), column, np.nan) if _gaps(values) else column
+        return pd.Series(column).where(values.any(axis=1)).to_numpy()
     if values.ndim not in (1, 2):
         raise ValueError(f"y must give one label for each row, not {y!r:.80}.")
     return (
         values.ravel().astype(object) if values.dtype.kind in "SUT" else values.ravel()
     )
-
-
-def _gaps(one_hot: NDArray) -> bool:
-    return not one_hot.any(axis=1).all()
 
 
 def _is_blank(name: Any) -> bool:

@@ -23,7 +23,7 @@ def check_dense(n_rows: int, n_columns: int) -> None:
     size = 8 * n_rows * n_columns
     if size > MAX_BYTES / 4:  # the result and the working copies come on top
         raise ValueError(
-            f"The geometry needs dense rows, and this sparse {n_rows:,} × {n_columns:,} "
+            f"The geometry needs dense rows. This sparse {n_rows:,} × {n_columns:,} "
             f"matrix would take {_gigabytes(size)}; the limit is "
             f"{_gigabytes(MAX_BYTES / 4)}. Make it dense with fewer columns, for "
             "example with scikit-learn's TruncatedSVD."

@@ -1,6 +1,5 @@
 """The layer between a user's X and the geometry, which sees only floats."""
 
-from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from gicaps_edu.geometry.projection import point_at
 from gicaps_edu.sampling.columns import (
     Kind,
     as_floats,
+    floats_like,
     is_flag,
     kind_of,
     one_hot_columns,
@@ -36,7 +36,7 @@ class Table:
         self.numeric = [j for j, k in enumerate(self.kinds) if k is not Kind.COPIED]
         if not self.numeric:
             raise ValueError(
-                f"X has no numeric column to measure distances with: {self.names[:10]}. "
+                f"X has no numeric column to measure distances in: {self.names[:10]}. "
                 "Convert numbers that are stored as text with pandas.to_numeric, or "
                 "encode categories with pandas.get_dummies."
             )
@@ -62,8 +62,8 @@ class Table:
         fraction = np.minimum(position, 1 - position)
         new = np.empty((len(a), len(self.numeric)))
         for s in blocks(len(a), len(self.numeric)):
-            ends = (self.numbers.take(end[s], axis=0) for end in (a, b))
-            new[s] = point_at(*ends, position[s])
+            A, B = self.numbers.take(a[s], axis=0), self.numbers.take(b[s], axis=0)
+            new[s] = point_at(A, B, position[s])
         if noise is not None:
             noise = np.where(is_flag(self.numbers), 0, noise)
             new += noise
@@ -71,12 +71,13 @@ class Table:
         new[:, one_hot] = self.numbers[:, one_hot][near]
 
         if _holds_floats(self.data):
-            return self._as_given(np.vstack([self.data, _fit(new, self.data.dtype)]))
+            parts = [self.data, floats_like(self.data, new)]
+            return self._as_given(np.vstack(parts, dtype=self.data.dtype))
         changed: dict[int, NDArray] = {}
         for i, j in enumerate(self.numeric):
             values = np.asarray(self._column(j))
             if self.kinds[j] is Kind.FLOAT:
-                changed[j] = _fit(new[:, i], values.dtype, like=values[0])
+                changed[j] = floats_like(values, new[:, i])
             elif self.kinds[j] is Kind.WHOLE:
                 extra = 0 if noise is None else noise[:, i]
                 changed[j] = whole_between(values[near], values[far], fraction, extra)
@@ -171,12 +172,3 @@ def _as_array_or_frame(X: Any) -> Any:
 
 def _holds_floats(data: Any) -> bool:
     return isinstance(data, np.ndarray) and data.dtype.kind == "f"
-
-
-def _fit(new: Floats, dtype: np.dtype, like: Any = None) -> NDArray:
-    """Floats in a column's dtype, without overflow."""
-    if isinstance(like, Decimal):
-        return np.array([Decimal(repr(value)) for value in new.tolist()])
-    if dtype.kind == "f" and dtype.itemsize < 8:
-        new = np.clip(new, np.finfo(dtype).min, np.finfo(dtype).max)
-    return new.astype(dtype, copy=False)

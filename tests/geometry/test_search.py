@@ -1,0 +1,79 @@
+"""The fast searches give what trying everything gives."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.spatial.distance import cdist
+from threadpoolctl import threadpool_limits
+
+from gicaps_edu.geometry import balls
+from gicaps_edu.geometry.lands import find_lands
+from gicaps_edu.geometry.neighbours import distinct_rows, join_neighbours, nearest_rows
+from tests import oracle
+
+
+def awkward(kind, n_rows, n_features):
+    rng = np.random.default_rng(n_features)
+    X = rng.normal(size=(n_rows, n_features))
+    if kind == "ties":
+        X = rng.integers(0, 40 if n_features < 3 else 3, X.shape).astype(float)
+    elif kind == "far from zero":
+        X += 1e9
+    elif kind == "two far clusters":
+        X[::2] += 1e7
+    elif kind == "outlier":
+        X[0] = 1e6
+    elif kind == "one large unit":
+        X[:, 0] *= 1e4
+    elif kind in ("tiny", "huge"):
+        X *= 1e-30 if kind == "tiny" else 1e30
+    return X
+
+
+KINDS = ["plain", "ties", "far from zero", "two far clusters", "outlier"]
+KINDS += ["one large unit", "tiny", "huge"]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("n_features", [1, 2, 5, 20])
+def test_nearest_rows_break_ties_by_row_order(kind, n_features):
+    X = awkward(kind, 400, n_features)
+    distances = cdist(X, X, "sqeuclidean") + np.diag(np.full(400, np.inf))
+    expected = np.argsort(distances, axis=1, kind="stable")[:, :6]
+    assert_array_equal(nearest_rows(X, np.arange(400), 6), expected)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("n_features", [1, 2, 5, 20])
+def test_the_fast_path_gives_the_oracles_lands(kind, n_features, monkeypatch):
+    monkeypatch.setattr(balls, "CELL_VALUES", 32 * 300)  # so that rows are split too
+    X = awkward(kind, 900, n_features)
+    y = np.arange(900) >= 200
+    rows = distinct_rows(X[:200])[0]
+    a, b = (rows[end] for end in join_neighbours(X[rows], 12))
+    lands = np.transpose(find_lands(X, y, a, b))
+    # Every segment by the oracle's formulas, from a table of all distances …
+    at, bt = cdist(X[a], X[y], "sqeuclidean"), cdist(X[b], X[y], "sqeuclidean")
+    ab = ((X[a] - X[b]) ** 2).sum(axis=1, keepdims=True)
+    u = np.ma.array((at - bt + ab) / (2 * ab), mask=np.maximum(at, bt) >= ab)
+    expected = np.transpose([u.min(1).filled(np.nan), u.max(1).filled(np.nan)])
+    assert_allclose(lands, expected, atol=1e-9)
+    assert np.isfinite(lands).any()
+    # … and a few by its loops.
+    for i in range(0, len(a), 300):
+        slow = oracle.land(X.tolist(), y, a[i], b[i], margin=0)
+        assert_allclose(lands[i], slow, atol=1e-9)
+
+
+def test_threads_change_nothing():
+    X, y = awkward("plain", 5000, 3), np.arange(5000) >= 500
+    a, b = join_neighbours(X[:500], 10)
+    with threadpool_limits(1):
+        alone = find_lands(X, y, a, b)
+    with threadpool_limits(2):
+        assert_array_equal(find_lands(X, y, a, b), alone)
+
+
+def test_minus_zero_is_zero():
+    first, which = distinct_rows(np.array([[1.0], [0.0], [-0.0], [1.0]]))
+    assert (first.tolist(), which.tolist()) == ([0, 1], [0, 1, 1, 0])

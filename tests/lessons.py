@@ -1,0 +1,22 @@
+"""The stored lessons, for the tests that read them."""
+
+from pathlib import Path
+
+import nbformat
+
+ROOT = Path(__file__).parents[1]
+FOLDER = ROOT / "notebooks"
+LESSONS = {
+    path.stem: nbformat.read(path, as_version=4)
+    for path in sorted(FOLDER.glob("*.ipynb"))
+}
+
+
+def cells(name, kind):
+    return [cell for cell in LESSONS[name].cells if cell.cell_type == kind]
+
+
+def tagged(name, tag):
+    return [
+        cell for cell in LESSONS[name].cells if tag in cell.metadata.get("tags", [])
+    ]
