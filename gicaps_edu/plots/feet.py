@@ -30,7 +30,7 @@ ON_WHITE = {"facecolor": "white", "edgecolor": "none", "alpha": 0.5, "pad": 0}
 def plot_projection_points(scene: Scene, example: ProjectionExample) -> Picture:
     """The data, with a, b, t1 and t2 marked."""
     picture, ax = new_picture(
-        titled("Which of t1 and t2 is between a and b?", scene),
+        titled("Which of t1 and t2 is between a and b?", scene.picked),
         "Both classes, with two minority points a and b joined by a segment and two "
         "majority points t1 and t2 marked.",
     )

@@ -9,6 +9,7 @@ from matplotlib.patches import Rectangle
 from gicaps_edu._types import Points
 from gicaps_edu.article import Scene, in_overlap
 from gicaps_edu.article.scenario import MINORITY_LOW, NARROW_HIGH
+from gicaps_edu.plots.margins import fix_margins
 from gicaps_edu.plots.scenes import ALL_DATA, frame, titled
 from gicaps_edu.plots.style import (
     INK,
@@ -32,7 +33,7 @@ def plot_overlap(scene: Scene) -> Picture:
     before = in_overlap(scene.real).sum()
     after = before + in_overlap(scene.smote_points).sum()
     picture, (left, right) = new_picture(
-        titled("SMOTE never looks at the majority", scene),
+        titled("SMOTE never looks at the majority", scene.picked),
         f"Two classes that share a square. Minority points in it: {before} before "
         f"SMOTE and {after} after.",
         columns=2,
@@ -52,11 +53,12 @@ def plot_overlap(scene: Scene) -> Picture:
 def plot_side_by_side(scene: Scene, new: Mapping[str, Points]) -> Picture:
     """A panel for each method in `new`, keyed "smote", "recipe" or "gicaps"."""
     picture, _ = new_picture(
-        titled("Where each method puts its new points", scene),
+        titled("Where each method puts its new points", scene.picked),
         f"A panel for each method on the same data. {_counts_in_words(new)}",
         columns=len(new),
         size=(12, 5.5),
     )
+    fix_margins(picture, top=1.15)
     for ax, (role, points) in zip(picture.axes, new.items(), strict=True):
         draw_overlap(ax, scene)
         scatter(ax, points, role, label=None)  # the panel's title names them
@@ -69,7 +71,7 @@ def plot_side_by_side(scene: Scene, new: Mapping[str, Points]) -> Picture:
 def plot_overlay(scene: Scene, new: Mapping[str, Points]) -> Picture:
     """All methods in `new` in one panel, keyed as for `plot_side_by_side`."""
     picture, ax = new_picture(
-        titled("The methods' points, one on top of another", scene),
+        titled("The methods' points, one on top of another", scene.picked),
         f"The new points of all methods in one panel. {_counts_in_words(new)}",
         size=(11, 5.5),
     )

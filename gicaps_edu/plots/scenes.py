@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 
 from gicaps_edu._types import Points
 from gicaps_edu.article import Scene
+from gicaps_edu.plots.margins import fix_margins
 from gicaps_edu.plots.style import (
     Picture,
     legend_below,
@@ -21,9 +22,8 @@ __all__ = ["plot_classes", "plot_smote", "plot_smote_minority", "plot_smote_pane
 ALL_DATA = (-15, 515)  # axis limits
 
 
-def titled(title: str, *scenes: Scene) -> str:
-    """A title that says so if a scene was picked."""
-    picked = any(scene.picked for scene in scenes)
+def titled(title: str, picked: bool) -> str:
+    """A title that says so if the draw was picked."""
     return f"{title} (picked to resemble the article)" if picked else title
 
 
@@ -39,7 +39,7 @@ def plot_classes(scene: Scene) -> Picture:
     """The two classes, before any resampling."""
     counts = f"{len(scene.real)} minority points and {len(scene.majority)} majority"
     picture, ax = new_picture(
-        titled(counts, scene),
+        titled(counts, scene.picked),
         f"Scatter plot of {counts} points. The minority lies towards the upper right.",
     )
     scatter(ax, scene.majority, "majority")
@@ -54,7 +54,7 @@ def plot_smote(scene: Scene) -> Picture:
     """Both classes and SMOTE's points."""
     n_new = len(scene.smote_points)
     picture, ax = new_picture(
-        titled(f"SMOTE adds {n_new} points along lines", scene),
+        titled(f"SMOTE adds {n_new} points along lines", scene.picked),
         f"Scatter plot of both classes. SMOTE's {n_new} new points lie on straight "
         "lines between minority points.",
     )
@@ -76,12 +76,13 @@ def plot_smote_panels(scenes: Mapping[str, Scene], title: str) -> Picture:
     """A panel for each named scene: its real minority and SMOTE's points."""
     names = f" Panels: {'; '.join(scenes)}." if len(scenes) > 1 else ""
     picture, _ = new_picture(
-        titled(title, *scenes.values()),
+        titled(title, any(scene.picked for scene in scenes.values())),
         "a0 against a1 for the real minority and SMOTE's points, which lie on lines "
         f"between real points with empty space between the lines.{names}",
         columns=len(scenes),
         size=(12, 5.2) if len(scenes) > 1 else (10, 5.5),
     )
+    fix_margins(picture, top=0.9 if any(scenes) else 0.55)
     all_real = np.vstack([scene.real[:, :2] for scene in scenes.values()])
     for ax, (name, scene) in zip(picture.axes, scenes.items(), strict=True):
         scatter(ax, scene.real, "minority")

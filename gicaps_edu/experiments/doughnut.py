@@ -1,0 +1,86 @@
+"""Why SMOTE leaves a hole: its neighbour graph, and how full the middle is."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from gicaps_edu._types import Indices, Points
+from gicaps_edu.article.scenario import N_MAJORITY, N_MINORITY, draw_minority
+from gicaps_edu.experiments.draws import many_draws
+from gicaps_edu.measures import centre_share, correlation_drift, fill_hull
+from gicaps_edu.sampling import smote, smote_neighbours
+
+__all__ = ["doughnut_draws", "smote_trial", "try_smote"]
+
+NEW_PER_REAL = (N_MAJORITY - N_MINORITY) // N_MINORITY  # the article's 290 for 10
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """SMOTE on one minority. It knows its graph and its measures."""
+
+    real: Points
+    new: Points
+    k: int
+
+    @cached_property
+    def pairs(self) -> Indices:
+        """The neighbour graph: a row (a, b) for each segment that SMOTE may use."""
+        joined = np.zeros((len(self.real), len(self.real)), dtype=bool)
+        np.put_along_axis(joined, smote_neighbours(self.real, self.k), True, axis=1)
+        return np.argwhere(np.triu(joined | joined.T))
+
+    @property
+    def n_all_pairs(self) -> int:
+        """How many segments there would be if every pair were joined."""
+        return len(self.real) * (len(self.real) - 1) // 2
+
+    @property
+    def centre_share(self) -> float:
+        """The centre share, in a0 and a1."""
+        return centre_share(self.real[:, :2], self.new[:, :2])
+
+    @property
+    def drift(self) -> float:
+        """The correlation drift of a0 and a1, the pair that the article follows."""
+        return correlation_drift(self.real[:, :2], self.new[:, :2])
+
+    @property
+    def r(self) -> tuple[float, float]:
+        """The correlation of a0 and a1 in the real points, and with the new added."""
+        both = np.vstack([self.real[:, :2], self.new[:, :2]])
+        return np.corrcoef(self.real[:, :2].T)[0, 1], np.corrcoef(both.T)[0, 1]
+
+
+def try_smote(real: Points, k: int = 5, seed: int = 0) -> Trial:
+    """Let SMOTE make 29 points for each real one, as in the article."""
+    real = np.asarray(real, dtype=float)
+    if real.ndim != 2 or real.shape[1] < 2:
+        raise ValueError(f"Need rows of two or more features, not shape {real.shape}.")
+    new = smote(real, NEW_PER_REAL * len(real), k, seed % 2**32).points
+    return Trial(real, new, k)
+
+
+def smote_trial(
+    seed: int, k: int = 5, n_minority: int = N_MINORITY, n_features: int = 2
+) -> Trial:
+    """`try_smote` on an ordinary draw of the article's minority, of any size."""
+    return try_smote(draw_minority(seed, n_minority, n_features), k, int(seed))
+
+
+def doughnut_draws(
+    n_draws: int = 1000, ks: Sequence[int] = (1, 3, 5, 9)
+) -> pd.DataFrame:
+    """For each draw and k: the centre share of SMOTE, and of an even fill."""
+
+    def one_draw(seed: int) -> Iterator[dict]:
+        real = draw_minority(seed)
+        even = centre_share(real, fill_hull(real, 2000))
+        for k in ks:
+            share = try_smote(real, k, seed).centre_share
+            yield {"k": k, "smote": share, "even": even, "difference": share - even}
+
+    return many_draws(one_draw, n_draws)

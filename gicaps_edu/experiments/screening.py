@@ -1,0 +1,132 @@
+"""Screening for a rare illness: how a test scores, and what resampling does."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from imblearn.over_sampling import RandomOverSampler
+from imblearn.under_sampling import RandomUnderSampler
+from numpy.typing import ArrayLike
+from scipy.special import ndtr
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import average_precision_score
+from sklearn.model_selection import train_test_split
+
+from gicaps_edu._types import Floats, Mask
+from gicaps_edu.datasets import load_dataset
+from gicaps_edu.experiments.draws import many_draws
+
+__all__ = [
+    "confusion_table",
+    "predict_risk",
+    "rare_cancer",
+    "resampling_draws",
+    "scores",
+    "screen",
+]
+
+HEALTHY_READING, ILL_READING, READING_SPREAD = 35, 65, 10  # of an imagined blood test
+CHEAP_FEATURES = ["marginal_adhesion", "mitoses"]
+N_MALIGNANT = 24  # beside the 444 benign samples, about 5%
+
+
+def as_flags(ill: ArrayLike, called: ArrayLike) -> tuple[Mask, Mask]:
+    """Both as True and False. NumPy alone would read any risk or word as True."""
+    ill, called = np.asarray(ill), np.asarray(called)
+    if ill.shape != called.shape:
+        raise ValueError(f"The lengths differ: {ill.shape} and {called.shape}.")
+    if not set(ill.flat) | set(called.flat) <= {False, True}:
+        raise ValueError("Give True or False for each person, as in risk > 0.5.")
+    return ill.astype(bool), called.astype(bool)
+
+
+def scores(ill: ArrayLike, called: ArrayLike) -> dict[str, float]:
+    """Three scores, from who is ill and who is called ill (True or False for each)."""
+    ill, called = as_flags(ill, called)
+    return {
+        "accuracy": np.mean(called == ill),
+        "recall": np.mean(called[ill]) if ill.any() else np.nan,
+        "precision": np.mean(ill[called]) if called.any() else np.nan,
+    }
+
+
+def confusion_table(ill: ArrayLike, called: ArrayLike) -> pd.DataFrame:
+    """How many people there are of each true class and each answer."""
+    ill, called = as_flags(ill, called)
+    counts = [
+        [np.sum(row & column) for column in (called, ~called)] for row in (ill, ~ill)
+    ]
+    return pd.DataFrame(counts, ["ill", "healthy"], ["called ill", "called healthy"])
+
+
+@dataclass(frozen=True)
+class Screening:
+    """A blood test in a very large population, and how it scores."""
+
+    prevalence: float
+    threshold: float
+    accuracy: float
+    recall: float
+    precision: float
+
+
+def screen(prevalence: float, threshold: float) -> Screening:
+    """Call everyone ill whose reading is above the threshold.
+
+    Readings follow bell curves: around 35 if healthy, and around 65 if ill.
+    """
+    if not (0 < prevalence < 1 and 0 <= threshold <= 100):
+        raise ValueError(
+            "Need a prevalence between 0 and 1 (5% is 0.05) and a threshold from 0 to "
+            f"100, not {prevalence} and {threshold}."
+        )
+    recall = ndtr((ILL_READING - threshold) / READING_SPREAD)
+    found = prevalence * recall
+    false_alarms = (1 - prevalence) * ndtr(
+        (HEALTHY_READING - threshold) / READING_SPREAD
+    )
+    accuracy = found + (1 - prevalence) - false_alarms
+    precision = found / (found + false_alarms)
+    return Screening(prevalence, threshold, accuracy, recall, precision)
+
+
+def rare_cancer(seed: int) -> tuple[pd.DataFrame, pd.Series]:
+    """Two features of the Wisconsin data, and who is ill, thinned to about 5% ill."""
+    X, y = load_dataset("breast_cancer_wisconsin")
+    ill = (y == "malignant").rename("ill")
+    kept = ill[ill].sample(N_MALIGNANT, random_state=seed).index.union(ill[~ill].index)
+    return X.loc[kept, CHEAP_FEATURES], ill[kept]
+
+
+def predict_risk(X_train: ArrayLike, ill_train: ArrayLike, X_test: ArrayLike) -> Floats:
+    """Learn from the training rows, and give each test row's risk of being ill."""
+    model = LogisticRegression(solver="newton-cholesky").fit(X_train, ill_train)
+    return model.predict_proba(X_test)[:, 1].round(6)  # so equal rows tie exactly
+
+
+def resampling_draws(n_draws: int = 100) -> pd.DataFrame:
+    """Thin out, split in half, resample the training half and score, once per seed."""
+
+    def one_draw(seed: int) -> Iterator[dict]:
+        X, ill = (table.to_numpy() for table in rare_cancer(seed))
+        X_train, X_test, ill_train, ill_test = train_test_split(
+            X, ill, test_size=0.5, stratify=ill, random_state=seed
+        )
+        training = X_train, ill_train
+        trainings = {
+            "as it is": training,
+            "undersampled": RandomUnderSampler(random_state=seed).fit_resample(
+                *training
+            ),
+            "oversampled": RandomOverSampler(random_state=seed).fit_resample(*training),
+        }
+        for name, (rows, labels) in trainings.items():
+            risk = predict_risk(rows, labels, X_test)
+            yield {
+                "training": name,
+                **scores(ill_test, risk > 0.5),
+                "average precision": average_precision_score(ill_test, risk),
+            }
+
+    return many_draws(one_draw, n_draws)

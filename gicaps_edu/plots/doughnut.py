@@ -1,0 +1,162 @@
+"""SMOTE's neighbour graph, and the hole that it leaves."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.patches import Circle
+from matplotlib.ticker import PercentFormatter
+
+from gicaps_edu._types import Points
+from gicaps_edu.experiments.doughnut import Trial
+from gicaps_edu.measures import centre_share
+from gicaps_edu.plots.margins import fix_margins
+from gicaps_edu.plots.scenes import frame, titled
+from gicaps_edu.plots.style import (
+    FAINT,
+    INK,
+    ROLES,
+    Picture,
+    legend_below,
+    new_picture,
+    plane,
+    scatter,
+    styled,
+)
+
+__all__ = [
+    "plot_centre",
+    "plot_centre_by_k",
+    "plot_centre_draws",
+    "plot_neighbour_graphs",
+    "plot_trial",
+]
+
+SMOTE_COLOUR = ROLES["smote"].colour
+
+
+@styled
+def plot_neighbour_graphs(trials: Sequence[Trial], picked: bool = False) -> Picture:
+    """A panel for each trial: the segments that SMOTE may use, and its points."""
+    words = [f"k = {t.k}: {len(t.pairs)} of {t.n_all_pairs} pairs" for t in trials]
+    picture, _ = new_picture(
+        titled("New points lie only on the graph", picked),
+        f"Real points joined to their neighbours, with SMOTE's points on the segments. "
+        f"{'; '.join(words)}.",
+        columns=len(trials),
+        size=(12, 5) if len(trials) > 1 else (10, 5.5),
+    )
+    fix_margins(picture)
+    all_real = np.vstack([trial.real[:, :2] for trial in trials])
+    for ax, trial, title in zip(picture.axes, trials, words, strict=True):
+        _draw_graph(ax, trial)
+        frame(ax, all_real)
+        ax.set_title(title)
+        ax.label_outer()
+    legend_below(picture)
+    return picture
+
+
+@styled
+def plot_trial(trial: Trial) -> Picture:
+    """The neighbour graph in a0 and a1, beside their correlation before and after."""
+    (n, n_features), (before, after) = trial.real.shape, trial.r
+    setting = f"{n} real points, {n_features} features, k = {trial.k}"
+    picture, (graph, bars) = new_picture(
+        f"{setting}: the graph, and how r moves",
+        f"{setting}: {len(trial.pairs)} of {trial.n_all_pairs} pairs joined, centre "
+        f"share {trial.centre_share:.0%}, r from {before:.3f} to {after:.3f}, drift "
+        f"{trial.drift:.3f}.",
+        columns=2,
+        size=(11, 4.4),
+        share=False,
+    )
+    fix_margins(picture, left=0.5, top=0.55, bottom=0.8, between=0.2)
+    _draw_graph(graph, trial)
+    plane(graph, (185, 515))
+    graph.set(xticks=[200, 500], yticks=[200, 500])
+    colours = [ROLES["minority"].colour, SMOTE_COLOUR]
+    bars.bar_label(bars.bar([0, 1], [before, after], 0.6, color=colours), fmt="{:.3f}")
+    bars.axhline(0, color=INK, linewidth=1)
+    bars.set(xticks=[0, 1], xticklabels=["Real", "After SMOTE"])
+    bars.set(ylabel="r of a0 and a1", yticks=[-1, 0, 1], ylim=(-1.15, 1.15))
+    return picture
+
+
+def _draw_graph(ax: Axes, trial: Trial) -> None:
+    segments = list(trial.real[trial.pairs][..., :2])
+    look: dict = {"colors": FAINT, "linewidths": 1.5, "label": "Joined pair"}
+    ax.add_collection(LineCollection(segments, zorder=1, **look))
+    scatter(ax, trial.real, "minority")
+    scatter(ax, trial.new, "smote", s=20)
+
+
+@styled
+def plot_centre(
+    real: Points, new: Points, even: Points, picked: bool = False
+) -> Picture:
+    """The circle that the centre share counts in, for SMOTE and for an even fill."""
+    shares = [centre_share(real, points) for points in (new, even)]
+    picture, axes = new_picture(
+        titled("How many points fall in the middle?", picked),
+        f"A circle around the real points' mean holds {shares[0]:.0%} of SMOTE's "
+        f"points and {shares[1]:.0%} of an even fill.",
+        columns=2,
+        size=(12, 5.5),
+    )
+    fix_margins(picture)
+    scatter(axes[0], new, "smote")
+    scatter(axes[1], even, "new", label="Even fill")
+    centre = real.mean(axis=0)
+    radius = np.median(np.linalg.norm(real - centre, axis=1)) / 2
+    for ax, name, share in zip(axes, ["SMOTE", "Even fill"], shares, strict=True):
+        scatter(ax, real, "minority")
+        circle = Circle(tuple(centre), radius, fill=False, label="The middle")
+        circle.set(edgecolor=INK, linewidth=2.5, linestyle="--", zorder=4)
+        ax.add_patch(circle)
+        frame(ax, real)
+        ax.set_title(f"{name}: {share:.0%} in the circle")
+        ax.label_outer()
+    legend_below(picture)
+    return picture
+
+
+@styled
+def plot_centre_draws(draws: pd.DataFrame) -> Picture:
+    """SMOTE's centre share against an even fill's, for one k of `doughnut_draws`."""
+    below = f"{(draws['smote'] < draws['even']).mean():.0%} of {len(draws):,} draws"
+    picture, ax = new_picture(
+        f"SMOTE's middle is emptier than an even fill's in {below}",
+        f"A dot for each draw. SMOTE's share is below an even fill's in {below}.",
+    )
+    ax.scatter(draws["even"], draws["smote"], s=14, color=SMOTE_COLOUR, alpha=0.5)
+    ax.axline((0, 0), slope=1, color=INK, linestyle="--", label="Equally full")
+    ax.set(xlabel="Centre share of an even fill", ylabel="Centre share of SMOTE")
+    ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    legend_below(picture)
+    return picture
+
+
+@styled
+def plot_centre_by_k(summary: pd.DataFrame, even: float) -> Picture:
+    """SMOTE's mean centre share for each k, from `summarise`, beside an even fill's."""
+    words = ", ".join(f"{mean:.0%} at k = {k}" for k, mean in summary["mean"].items())
+    picture, ax = new_picture(
+        "How full the middle is, for each k",
+        f"SMOTE's mean centre share is {words}. An even fill's is {even:.0%}.",
+        size=(10, 5),
+    )
+    half = summary["high"] - summary["mean"]
+    look: dict = {"color": SMOTE_COLOUR, "marker": "X", "capsize": 6}
+    ax.errorbar(
+        summary.index, summary["mean"], half, label="SMOTE, 95% interval", **look
+    )
+    ax.axhline(even, color=ROLES["new"].colour, linestyle="--", label="Even fill")
+    ax.set(xlabel="k", ylabel="Mean centre share", xticks=summary.index)
+    ax.set_ylim(0, 1.15 * max(even, summary["high"].max()))
+    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    legend_below(picture)
+    return picture

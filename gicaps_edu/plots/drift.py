@@ -1,0 +1,133 @@
+"""Correlations before and after SMOTE, and how they drift by dimension."""
+
+from itertools import cycle
+
+import numpy as np
+import pandas as pd
+
+from gicaps_edu.experiments.drift import AFTER, REAL
+from gicaps_edu.plots.scenes import titled
+from gicaps_edu.plots.style import (
+    FAINT,
+    INK,
+    ROLES,
+    Picture,
+    legend_below,
+    new_picture,
+    styled,
+)
+
+__all__ = [
+    "plot_by_dimension",
+    "plot_correlation_maps",
+    "plot_drift_draws",
+    "plot_printed_pairs",
+]
+
+SMOTE_COLOUR = ROLES["smote"].colour
+
+
+@styled
+def plot_correlation_maps(table: pd.DataFrame, picked: bool = False) -> Picture:
+    """Heat maps of a `correlation_table`: real, after SMOTE, and the change."""
+    real, after = table.loc[REAL], table.loc[AFTER]
+    largest = np.nanmax(np.abs(after - real))
+    picture, axes = new_picture(
+        titled(f"Correlations move by up to {largest:.2f}", picked),
+        f"Heat maps of the correlations of {len(real)} features before and after "
+        f"SMOTE, and of the change, whose largest size is {largest:.3f}.",
+        columns=3,
+        size=(12, 5.4),
+    )
+    maps = {"Real": real, "After SMOTE": after, "Change": after - real}
+    limits, colours = [1, 1, largest], ["RdBu_r", "RdBu_r", "PuOr_r"]
+    for ax, title, limit, cmap in zip(axes, maps, limits, colours, strict=True):
+        cells = maps[title].mask(np.eye(len(real), dtype=bool))  # r with itself is 1
+        image = ax.imshow(cells, cmap=cmap, vmin=-limit, vmax=limit, aspect="auto")
+        ax.set_title(title)
+        ax.set_xticks(range(len(real)), real.columns, size=13)
+        ax.set_yticks(range(len(real)), real.index, size=13)
+        label = "Change in r" if title == "Change" else "r"
+        picture.colorbar(image, ax=ax, location="bottom", shrink=0.85, label=label)
+    return picture
+
+
+@styled
+def plot_printed_pairs(pairs: pd.DataFrame) -> Picture:
+    """r after SMOTE against the real r, for rows of `article.printed_correlations`."""
+    grew = pairs["after_smote"].abs() > pairs["real"].abs()
+    count = f"{grew.sum()} of {len(pairs)} pairs"
+    picture, ax = new_picture(
+        f"The article's own numbers: r grew in size in {count}",
+        f"r after SMOTE against the real r. It moved away from zero in {count}.",
+    )
+    ax.axline(
+        (0, 0), slope=1, color=INK, linestyle="--", linewidth=1, label="No change"
+    )
+    for rows, label, look in [
+        (pairs[grew], "Stronger", {"marker": "X", "color": SMOTE_COLOUR}),
+        (pairs[~grew], "Weaker", {"facecolors": "white", "edgecolors": INK}),
+    ]:
+        ax.scatter(rows["real"], rows["after_smote"], s=70, label=label, **look)
+    ax.axhline(0, color=FAINT, linewidth=1, zorder=0)
+    ax.axvline(0, color=FAINT, linewidth=1, zorder=0)
+    ax.set(xlabel="r in the real points", ylabel="r after SMOTE")
+    legend_below(picture)
+    return picture
+
+
+@styled
+def plot_drift_draws(
+    draws: pd.DataFrame, summary: pd.DataFrame, printed: pd.Series
+) -> Picture:
+    """Every draw's drift by dimension, the means, and the article's printed drifts."""
+    means = ", ".join(f"{mean:.3f} with {n}" for n, mean in summary["mean"].items())
+    picture, ax = new_picture(
+        "One draw beside many: the drift for each number of features",
+        f"A cloud of dots for each number of features. The mean drift is {means} "
+        f"features. The article's draw has {', '.join(f'{d:.3f}' for d in printed)}.",
+    )
+    place = pd.Series(range(len(summary)), summary.index)
+    sideways = np.random.default_rng(0).uniform(-0.25, 0.25, len(draws))
+    x = draws["features"].map(place) + sideways
+    ax.scatter(x, draws["drift"], s=7, color=FAINT, linewidths=0, label="One draw")
+    half = summary["high"] - summary["mean"]
+    look: dict = {"color": SMOTE_COLOUR, "capsize": 14, "label": "Mean, 95% interval"}
+    ax.errorbar(place, summary["mean"], half, **look)
+    red = ROLES["minority"].colour
+    ax.plot(place[printed.index], printed, "o--", color=red, label="The article's draw")
+    ax.set_xticks(place, summary.index)
+    ax.set(xlabel="Features", ylabel="Drift of a0 and a1", ylim=(0, None))
+    legend_below(picture)
+    return picture
+
+
+@styled
+def plot_by_dimension(summary: pd.DataFrame, measure: str) -> Picture:
+    """A line for each minority size, from `summarise` by minority and features."""
+    words = [
+        f"{size} points, {n} features: {mean:.3f}"
+        for (size, n), mean in summary["mean"].items()
+    ]
+    picture, ax = new_picture(
+        f"{measure} by the number of features and of real points",
+        f"Mean {measure.lower()}. {'; '.join(words)}.",
+        size=(10, 5),
+    )
+    looks = cycle(["X-", "o--", "s:", "^-."])
+    for (size, rows), look in zip(summary.groupby("minority"), looks, strict=False):
+        features = rows.index.get_level_values("features").astype(str)
+        half, label = rows["high"] - rows["mean"], f"{size} real points"
+        ax.errorbar(
+            features,
+            rows["mean"],
+            half,
+            fmt=look,
+            color=SMOTE_COLOUR,
+            capsize=6,
+            label=label,
+        )
+    ax.set(xlabel="Features", ylabel="Mean, with 95% interval")
+    ax.set_ylim(0, 1.1 * summary["high"].max())
+    legend_below(picture)
+    return picture

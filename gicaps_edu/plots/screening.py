@@ -1,0 +1,154 @@
+"""Screening: people, thresholds, and the trade between recall and precision."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter
+from numpy.typing import ArrayLike
+from sklearn.metrics import precision_recall_curve
+
+from gicaps_edu.experiments.screening import (
+    HEALTHY_READING,
+    ILL_READING,
+    READING_SPREAD,
+    Screening,
+    scores,
+)
+from gicaps_edu.plots.margins import fix_margins
+from gicaps_edu.plots.style import (
+    INK,
+    ROLES,
+    Picture,
+    legend_below,
+    new_picture,
+    scatter,
+    styled,
+)
+
+__all__ = ["plot_means", "plot_people", "plot_precision_recall", "plot_screening"]
+
+PEOPLE_IN_A_LINE = 10
+LINES = [(INK, "-", "o"), (ROLES["new"].colour, "--", "v"), ("#a0522d", ":", "s")]
+
+
+@styled
+def plot_people(groups: Mapping[str, ArrayLike], n_real_ill: int) -> Picture:
+    """A grid of people for each group's labels. Ill rows past `n_real_ill` are new."""
+    counts = {name: (np.size(ill), np.sum(ill)) for name, ill in groups.items()}
+    words = [f"{name}: {n_ill} ill of {n}" for name, (n, n_ill) in counts.items()]
+    picture, _ = new_picture(
+        "Each mark is one row of the table",
+        f"Grids with a mark for each person. {'. '.join(words)}.",
+        columns=len(groups),
+        size=(12, 5.5) if len(groups) > 1 else (10, 4.5),
+    )
+    for ax, title, (n, n_ill) in zip(picture.axes, words, counts.values(), strict=True):
+        seats = np.column_stack(np.divmod(np.arange(n), PEOPLE_IN_A_LINE)[::-1])
+        scatter(ax, seats[n_ill:], "majority", s=130, label="Healthy")
+        scatter(
+            ax, seats[: min(n_ill, n_real_ill)], "minority", s=190, label="Has cancer"
+        )
+        if n_ill > n_real_ill:
+            scatter(
+                ax, seats[n_real_ill:n_ill], "new", s=130, label="Has cancer, added"
+            )
+        ax.set(title=title, xlim=(-1, PEOPLE_IN_A_LINE), aspect="equal")
+        ax.set_axis_off()
+    picture.axes[0].invert_yaxis()
+    legend_below(picture)
+    return picture
+
+
+@styled
+def plot_screening(result: Screening) -> Picture:
+    """The readings of the healthy and the ill, the threshold, and the three scores."""
+    values = {
+        name: getattr(result, name) for name in ("accuracy", "recall", "precision")
+    }
+    prevalence = f"{100 * result.prevalence:g}%"
+    picture, (readings, bars) = new_picture(
+        f"{prevalence} are ill; a reading above {result.threshold:g} is called ill",
+        f"Prevalence {prevalence}, threshold {result.threshold:g}: "
+        + ", ".join(f"{name} {value:.1%}" for name, value in values.items())
+        + ".",
+        columns=2,
+        size=(11, 4.2),
+        share=False,
+    )
+    fix_margins(picture, left=0.6, top=0.6, bottom=0.8, between=0.15)
+    _draw_readings(readings, result)
+    drawn = bars.bar(range(3), list(values.values()), color=ROLES["new"].colour)
+    bars.bar_label(drawn, fmt="{:.1%}")
+    bars.set(xticks=range(3), xticklabels=list(values), yticks=[], ylim=(0, 1.12))
+    bars.spines["left"].set_visible(False)
+    return picture
+
+
+def _draw_readings(ax: Axes, result: Screening) -> None:
+    reading = np.linspace(0, 100, 101)
+    for role, name, mean, share in [
+        ("majority", "Healthy", HEALTHY_READING, 1 - result.prevalence),
+        ("minority", "Has cancer", ILL_READING, result.prevalence),
+    ]:
+        people = share * np.exp(-(((reading - mean) / READING_SPREAD) ** 2) / 2)
+        ax.fill_between(reading, people, color=ROLES[role].colour, alpha=0.8)
+        ax.text(mean, share + 0.03, name, ha="right" if role == "majority" else "left")
+    ax.axvline(result.threshold, color=INK, linestyle="--")
+    ax.set(xlabel="Reading", ylabel="People", xticks=[0, 50, 100], yticks=[])
+    ax.set(xlim=(-1, 101), ylim=(0, 1.12))
+
+
+@styled
+def plot_precision_recall(ill: ArrayLike, risks: Mapping[str, ArrayLike]) -> Picture:
+    """The precision–recall curves of up to three models, marked at threshold 0.5."""
+    if len(risks) > len(LINES):
+        raise ValueError(f"Give at most {len(LINES)} models, not {len(risks)}.")
+    picture, ax = new_picture(
+        "Each threshold is a point on the curve; the marks are at 0.5",
+        f"Precision against recall as the threshold falls, for: {', '.join(risks)}.",
+    )
+    for (name, risk), (colour, line, marker) in zip(risks.items(), LINES, strict=False):
+        precision, recall, _ = precision_recall_curve(ill, risk)
+        ax.step(recall, precision, line, where="post", color=colour)
+        at_half = scores(ill, np.asarray(risk) > 0.5)
+        look = {"color": colour, "linestyle": line, "marker": marker, "markersize": 14}
+        ax.plot(at_half["recall"], at_half["precision"], label=name, **look)
+    ax.axhline(
+        np.mean(np.asarray(ill)), color=ROLES["majority"].colour, label="guessing"
+    )
+    ax.set(xlabel="Recall", ylabel="Precision", xlim=(-0.02, 1.02), ylim=(0, 1.05))
+    legend_below(picture)
+    return picture
+
+
+@styled
+def plot_means(summaries: Mapping[str, pd.DataFrame]) -> Picture:
+    """A panel for each score's `summarise` table: means, with their intervals."""
+    words = [
+        f"{score}: " + ", ".join(f"{k} {v:.0%}" for k, v in table["mean"].items())
+        for score, table in summaries.items()
+    ]
+    picture, _ = new_picture(
+        "Mean scores over the draws, with 95% intervals",
+        f"Mean scores with intervals. {'; '.join(words)}.",
+        columns=len(summaries),
+        size=(12, 4),
+    )
+    for ax, (score, table) in zip(picture.axes, summaries.items(), strict=True):
+        half = table["high"] - table["mean"]
+        look = {"fmt": "o", "color": INK, "capsize": 7, "markersize": 6}
+        ax.errorbar(table["mean"], table.index, xerr=half, **look)
+        for name, mean in table["mean"].items():
+            ax.annotate(
+                f"{mean:.0%}", (mean, name), (-15, 12), textcoords="offset points"
+            )
+        ax.set(
+            xlabel=score.capitalize(),
+            xticks=[0, 0.5, 1],
+            xlim=(0, 1.1),
+            ylim=(len(table) - 0.5, -0.7),
+        )
+        ax.xaxis.set_major_formatter(PercentFormatter(1))
+    return picture
