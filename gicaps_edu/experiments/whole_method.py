@@ -1,0 +1,64 @@
+"""The crossing rule in many dimensions, and the whole method on real data."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+
+from gicaps_edu.experiments.draws import many_draws
+from gicaps_edu.sampling import GICaPS
+
+__all__ = ["confusion_counts", "cross_predict", "lands_by_dimension", "recalls"]
+
+
+def lands_by_dimension(dimensions: list[int], n_draws: int) -> pd.DataFrame:
+    """The share of segments with a land, where 20 and 200 rows come from one cloud."""
+
+    def one_draw(seed: int) -> Iterator[dict[str, Any]]:
+        X = np.random.default_rng(seed).normal(size=(220, max(dimensions)))
+        for sampler in (GICaPS(land="projection"), GICaPS(land="crossing")):
+            for n in dimensions:
+                sampler.fit_resample(X[:, :n], np.arange(220) < 20)
+                share = sampler.segments_["land_start"].notna().mean()
+                yield {"rule": sampler.land, "features": n, "share": share}
+
+    return many_draws(one_draw, n_draws)
+
+
+def cross_predict(
+    pipelines: Mapping[str, Any], X: Any, y: Any, n_repeats: int
+) -> pd.DataFrame:
+    """Each pipeline's prediction for every row, when that row was in the test fold.
+
+    Each seed deals the rows into five folds anew, and all pipelines get the same folds.
+    """
+
+    def one_deal(seed: int) -> Iterator[dict[str, Any]]:
+        folds = StratifiedKFold(5, shuffle=True, random_state=seed)
+        for method, pipeline in pipelines.items():
+            guesses = cross_val_predict(pipeline, np.asarray(X), y, cv=folds)
+            for true, predicted in zip(y, guesses, strict=True):
+                yield {"method": method, "true": true, "predicted": predicted}
+
+    return many_draws(one_deal, n_repeats)
+
+
+def recalls(predictions: pd.DataFrame, by: str = "true") -> pd.DataFrame:
+    """For each method: each class's recall, or with by="seed" each deal's mean recall."""
+    found = predictions.assign(found=predictions["true"] == predictions["predicted"])
+    each = found.groupby(["method", "seed", "true"])["found"].mean()
+    table = each.groupby([by, "method"]).mean().unstack("method")
+    return table[predictions["method"].unique()].rename_axis(columns=None)
+
+
+def confusion_counts(predictions: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """Each method's confusion matrix, as the mean count over the deals."""
+    classes, n_deals = sorted(set(predictions["true"])), predictions["seed"].nunique()
+    return {
+        str(method): pd.crosstab(rows["true"], rows["predicted"])
+        .reindex(index=classes, columns=classes, fill_value=0)
+        .div(n_deals)
+        for method, rows in predictions.groupby("method", sort=False)
+    }

@@ -1,0 +1,79 @@
+"""Oversamplers side by side, on data other than the article's own scene."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from matplotlib.patches import Rectangle
+
+from gicaps_edu._types import Points
+from gicaps_edu.article import Scene
+from gicaps_edu.article.scenario import MINORITY_LOW
+from gicaps_edu.experiments.overlap import OverlapTrial
+from gicaps_edu.plots.margins import fix_margins
+from gicaps_edu.plots.scenes import frame
+from gicaps_edu.plots.style import (
+    INK,
+    ROLES,
+    Picture,
+    legend_below,
+    new_picture,
+    plane,
+    scatter,
+    styled,
+)
+
+__all__ = ["plot_overlap_trial", "plot_settings"]
+
+MEASURES = "In the square {overlap:.1%}, gap {gap:.1f},\ndrift {drift:.2f}, novelty {novelty:.2f}"
+
+
+@styled
+def plot_overlap_trial(trial: OverlapTrial) -> Picture:
+    """SMOTE, the recipe and GICaPS on one draw, each under its measures."""
+    words = {
+        role: f"{ROLES[role].label}\n{MEASURES.format(**values)}"
+        for role, values in trial.measures.items()
+    }
+    picture, axes = new_picture(
+        f"The classes share the dashed square, {MINORITY_LOW} to {trial.majority_high}",
+        " ".join(
+            f"{w.replace(chr(10), ': ', 1)}.".replace("\n", " ") for w in words.values()
+        ),
+        columns=3,
+        size=(12, 5),
+    )
+    fix_margins(picture, top=1.25, bottom=0.7)
+    corner, side = (MINORITY_LOW, MINORITY_LOW), trial.majority_high - MINORITY_LOW
+    for ax, (role, new) in zip(axes, trial.new.items(), strict=True):
+        scatter(ax, trial.scene.majority, "majority")
+        scatter(ax, trial.scene.real, "minority")
+        scatter(ax, new, role)
+        ax.add_patch(
+            Rectangle(corner, side, side, fill=False, ec=INK, ls="--", zorder=4)
+        )
+        plane(ax, (180, 520))
+        ax.set(xticks=[200, 500], yticks=[200, 500])  # each tick slows a live figure
+        ax.set_title(words[role], y=1, size="small")
+        ax.label_outer()
+    return picture
+
+
+@styled
+def plot_settings(scene: Scene, new: Mapping[str, Points], title: str) -> Picture:
+    """A panel for the new points of each named setting of GICaPS."""
+    picture, _ = new_picture(
+        title,
+        f"{title}. GICaPS's new points among the real ones, with {' and '.join(new)}.",
+        columns=len(new),
+        size=(12, 5.5),
+    )
+    fix_margins(picture)
+    for ax, (name, points) in zip(picture.axes, new.items(), strict=True):
+        scatter(ax, scene.majority, "majority")
+        scatter(ax, scene.real, "minority")
+        scatter(ax, points, "gicaps")
+        frame(ax, np.vstack([scene.X, points]))
+        ax.set_title(name)
+        ax.label_outer()
+    legend_below(picture)
+    return picture

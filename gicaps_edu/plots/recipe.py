@@ -1,0 +1,103 @@
+"""The steps of the article's recipe, on all segments at once."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+
+from gicaps_edu._types import Indices
+from gicaps_edu.article import MINORITY, Scene
+from gicaps_edu.geometry import point_at
+from gicaps_edu.plots.margins import fix_margins
+from gicaps_edu.plots.overlap import draw_overlap
+from gicaps_edu.plots.scenes import titled
+from gicaps_edu.plots.style import (
+    FAINT,
+    INK,
+    LAND,
+    ROLES,
+    Picture,
+    new_picture,
+    scatter,
+    styled,
+)
+
+__all__ = ["plot_lands", "plot_shares", "plot_spaces"]
+
+
+@styled
+def plot_spaces(scene: Scene, V: Mapping[int, Indices]) -> Picture:
+    """Each minority row, by its number, joined to the majority rows in its V."""
+    sizes = ", ".join(f"row {a}: {len(rows)}" for a, rows in V.items())
+    picture, ax = _scene_picture(
+        scene,
+        f"{sum(len(rows) > 0 for rows in V.values())} rows have majority points in V",
+        f"The number of majority points in the V of each minority point. {sizes}.",
+    )
+    pairs = np.array([(a, t) for a in V for t in V[a]], dtype=int).reshape(-1, 2)
+    ax.add_collection(LineCollection(list(scene.X[pairs]), colors=INK, lw=1))
+    scatter(ax, scene.X[pairs[:, 1]], "intruder", label="In a V", s=70)
+    return _finished(picture, scene)
+
+
+@styled
+def plot_lands(scene: Scene, table: pd.DataFrame) -> Picture:
+    """The segments and lands of `recipe_table`, or of GICaPS's `segments_`."""
+    count = f"{table['land_start'].notna().sum()} of {len(table)} segments have a land"
+    picture, ax = _scene_picture(
+        scene, count, f"All segments, with their lands as thick lines: {count}."
+    )
+    a, b = scene.X[table["a"]], scene.X[table["b"]]
+    ends = [point_at(a, b, table[end].to_numpy()) for end in ("land_start", "land_end")]
+    for lines, colour, width, label in [
+        (np.stack([a, b], axis=1), FAINT, 0.8, "Segment"),
+        (np.stack(ends, axis=1), LAND, 6, "No man's land"),
+    ]:
+        ax.add_collection(
+            LineCollection(list(lines), colors=colour, lw=width, label=label)
+        )
+    return _finished(picture, scene)
+
+
+@styled
+def plot_shares(table: pd.DataFrame) -> Picture:
+    """Nv against length for each segment of `recipe_table`."""
+    has_land = table["l"] > 0
+    picture, ax = new_picture(
+        "A longer segment gets more points, and a land takes some away",
+        f"Nv against the segment's length. {(~has_land).sum()} segments without land "
+        f"lie on a straight line, and {has_land.sum()} with land lie below it.",
+    )
+    points = table[["length", "Nv"]]
+    scatter(ax, points[~has_land], "recipe", s=50, label="No land")
+    scatter(ax, points[has_land], "foot", s=70, label="With a land")
+    ax.set(xlabel="Length |ab|", ylabel="New points Nv", xlim=(0, None), ylim=(0, None))
+    ax.legend(loc="upper left")
+    return picture
+
+
+def _scene_picture(scene: Scene, title: str, alt: str) -> tuple[Picture, Axes]:
+    picture, ax = new_picture(titled(title, scene.picked), alt, size=(12, 5.5))
+    fix_margins(picture, right=3, top=0.55, bottom=0.75)
+    draw_overlap(ax, scene)
+    return picture, ax
+
+
+def _finished(picture: Picture, scene: Scene) -> Picture:
+    ax = picture.axes[0]
+    for row in np.flatnonzero(scene.y == MINORITY):
+        ax.annotate(
+            str(row),
+            scene.X[row],
+            (-7, 7),
+            textcoords="offset points",
+            ha="right",
+            size="small",
+            color=ROLES["minority"].colour,
+            bbox={"facecolor": "white", "edgecolor": "none", "alpha": 0.7, "pad": 0},
+            zorder=9,
+        )
+    ax.legend(loc="center left", bbox_to_anchor=(1.02, 0.5))
+    return picture

@@ -1,0 +1,123 @@
+"""One segment, close up."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+
+from gicaps_edu._types import Points
+from gicaps_edu.experiments.segment import Segment
+from gicaps_edu.plots.margins import fix_margins
+from gicaps_edu.plots.scenes import frame, titled
+from gicaps_edu.plots.style import (
+    INK,
+    LAND,
+    LENS,
+    ROLES,
+    Picture,
+    legend_below,
+    new_picture,
+    scatter,
+    styled,
+)
+
+__all__ = ["plot_regions", "plot_segment", "plot_segment_panels"]
+
+
+@styled
+def plot_segment(segment: Segment, picked: bool = False) -> Picture:
+    """A segment with its intruders, their feet, its land and its new points."""
+    title = titled(describe_land(segment), picked)
+    picture, ax = new_picture(title, describe(segment), size=(12, 5.5))
+    fix_margins(picture, right=3, top=0.55, bottom=0.75)
+    _draw(ax, segment)
+    ax.legend(loc="center left", bbox_to_anchor=(1.02, 0.5))
+    return picture
+
+
+@styled
+def plot_segment_panels(segments: Mapping[str, Segment], title: str) -> Picture:
+    """The same segment under several rules, a named panel for each."""
+    alt = " ".join(f"{name}: {describe(one)}" for name, one in segments.items())
+    picture, _ = new_picture(title, alt, columns=len(segments), size=(12, 5.5))
+    fix_margins(picture, top=0.85, bottom=1.5)
+    for ax, (name, segment) in zip(picture.axes, segments.items(), strict=True):
+        _draw(ax, segment)
+        ax.set_title(name)
+        ax.label_outer()
+    legend_below(picture)
+    return picture
+
+
+@styled
+def plot_regions(a: Points, b: Points, regions: Mapping[str, Points]) -> Picture:
+    """The three outlines of `intruder_regions`, one on top of another."""
+    picture, ax = new_picture(
+        "Three answers to “is t between a and b?”",
+        "The article's prose admits an endless strip across the segment, its code a "
+        "half disc around a inside that strip, and our lens a part of the half disc.",
+    )
+    looks = {
+        "prose": ("The article's prose:\nthe foot lies on ab", "#f1f1f1", ":"),
+        "code": ("The article's code:\nahead of a, |at| < |ab|", "#fbdcb4", "--"),
+        "lens": ("Our lens:\n|at| < |ab| and |bt| < |ab|", LENS, "-"),
+    }
+    for name, (label, colour, line) in looks.items():
+        ax.fill(*regions[name].T, label=label, fc=colour, ec=INK, ls=line, lw=1.5)
+    _draw_ends(ax, a, b)
+    frame(ax, regions["code"], margin=0.25 * float(np.linalg.norm(b - a)))
+    ax.legend(loc="center left", bbox_to_anchor=(1.02, 0.5), labelspacing=1)
+    return picture
+
+
+def describe_land(segment: Segment) -> str:
+    """Where the land is, in a few words."""
+    start, end = segment.land
+    if np.isnan(start):
+        return "This segment has no land"
+    return f"The land runs from u = {start:.2f} to {end:.2f}"
+
+
+def describe(segment: Segment) -> str:
+    """The whole picture in words."""
+    return (
+        f"{describe_land(segment)}. Intruders: {segment.intrudes.sum()}. "
+        f"New points: {len(segment.new)}."
+    )
+
+
+def _draw(ax: Axes, segment: Segment) -> None:
+    by_recipe, by_crossing = segment.method == "recipe", segment.method == "crossing"
+    ax.fill(*segment.region.T, color=LENS, label="V" if by_recipe else "Lens")
+    _draw_ends(ax, segment.a, segment.b)
+    scatter(ax, segment.others[~segment.intrudes], "majority", s=45)
+    scatter(ax, segment.others[segment.intrudes], "intruder")
+    ax.add_collection(LineCollection(list(segment.lines), colors=INK, lw=1, ls=":"))
+    scatter(ax, segment.feet, "foot", label="Crossing" if by_crossing else "Foot")
+    land = dict(color=LAND, lw=14, solid_capstyle="butt", label="No man's land")
+    ax.plot(*segment.land_ends.T, **land)  # type: ignore[arg-type]
+    if len(segment.new):
+        role = "recipe" if by_recipe else "gicaps"
+        scatter(
+            ax, segment.new, role, s=70, zorder=8, edgecolors=INK, label="New point"
+        )
+    length = float(np.linalg.norm(segment.b - segment.a))
+    frame(ax, np.vstack([segment.region, segment.a, segment.b]), margin=0.13 * length)
+
+
+def _draw_ends(ax: Axes, a: Points, b: Points) -> None:
+    ax.plot(*np.transpose([a, b]), color=INK, lw=1.5)
+    scatter(ax, [a, b], "end", label=None)
+    outwards = 20 * (b - a) / np.linalg.norm(b - a)
+    for name, point, offset in [("a", a, -outwards), ("b", b, outwards)]:
+        ax.annotate(
+            name,
+            tuple(point),
+            tuple(offset),
+            textcoords="offset points",
+            ha="center",
+            va="center",
+            size="large",
+            zorder=ROLES["end"].layer,
+        )

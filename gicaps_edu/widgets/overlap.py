@@ -1,0 +1,21 @@
+"""SMOTE, the article's recipe and GICaPS, for any draw, overlap and margin."""
+
+from ipywidgets import FloatSlider, IntSlider, VBox
+
+from gicaps_edu.experiments.overlap import overlap_trial
+from gicaps_edu.plots.methods import plot_overlap_trial
+from gicaps_edu.widgets.sliders import live_figure
+
+__all__ = ["live_overlap"]
+
+
+def live_overlap() -> VBox:
+    """`plot_overlap_trial`, with a slider for each setting of `overlap_trial`."""
+    return live_figure(
+        lambda **settings: plot_overlap_trial(overlap_trial(**settings)),
+        seed=IntSlider(0, min=0, max=50, description="Draw"),
+        majority_high=IntSlider(
+            300, min=200, max=500, step=25, description="Overlap to"
+        ),
+        margin=FloatSlider(0.1, min=0, max=0.9, step=0.1, description="Margin"),
+    )
