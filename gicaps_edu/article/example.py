@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gicaps_edu._types import Points
+from gicaps_edu.article.scenario import MINORITY_HIGH
 from gicaps_edu.article.story import Scene
 from gicaps_edu.geometry.projection import foot, point_at, squared_distance
 
@@ -49,7 +50,10 @@ def _shows_both_cases(example: ProjectionExample) -> bool:
     return bool(foot(a, b, t2) < 0 < foot(a, b, t1) < 1)
 
 
-def _awkwardness(example: ProjectionExample) -> float:
+def _awkwardness(example: ProjectionExample) -> tuple[bool, float]:
+    """A foot outside the axes is worst; after that, distance from the ideal counts."""
     a, b, t1, t2 = example
+    feet = point_at(a, b, foot(a, b, np.array([t1, t2])))
+    outside = bool(feet.min() < 0 or feet.max() > MINORITY_HIGH)
     misplaced = np.linalg.norm(_ideal(a, b) - [t1, t2])
-    return float(misplaced + abs(np.linalg.norm(b - a) - READABLE_LENGTH))
+    return outside, float(misplaced + abs(np.linalg.norm(b - a) - READABLE_LENGTH))

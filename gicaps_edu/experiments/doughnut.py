@@ -52,7 +52,8 @@ class Trial:
     def r(self) -> tuple[float, float]:
         """The correlation of a0 and a1 in the real points, and with the new added."""
         both = np.vstack([self.real[:, :2], self.new[:, :2]])
-        return np.corrcoef(self.real[:, :2].T)[0, 1], np.corrcoef(both.T)[0, 1]
+        before, after = (np.corrcoef(p[:, 0], p[:, 1]) for p in (self.real, both))
+        return before[0, 1], after[0, 1]
 
 
 def try_smote(real: Points, k: int = 5, seed: int = 0) -> Trial:

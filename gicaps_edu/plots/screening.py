@@ -138,7 +138,7 @@ def plot_means(summaries: Mapping[str, pd.DataFrame]) -> Picture:
     )
     for ax, (score, table) in zip(picture.axes, summaries.items(), strict=True):
         half = table["high"] - table["mean"]
-        look = {"fmt": "o", "color": INK, "capsize": 7, "markersize": 6}
+        look: dict = {"fmt": "o", "color": INK, "capsize": 7, "markersize": 6}
         ax.errorbar(table["mean"], table.index, xerr=half, **look)
         for name, mean in table["mean"].items():
             ax.annotate(
