@@ -2,7 +2,17 @@
 
 from gicaps_edu import article
 from gicaps_edu.datasets import load_dataset
+from gicaps_edu.evaluation.auditing import audit
 from gicaps_edu.evaluation.comparison import compare
 from gicaps_edu.sampling import GICaPS, GICaPSUnderSampler
+from gicaps_edu.tables import read_table
 
-__all__ = ["GICaPS", "GICaPSUnderSampler", "article", "compare", "load_dataset"]
+__all__ = [
+    "GICaPS",
+    "GICaPSUnderSampler",
+    "article",
+    "audit",
+    "compare",
+    "load_dataset",
+    "read_table",
+]

@@ -1,0 +1,165 @@
+"""Look at a table before and after a sampler."""
+
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from textwrap import fill
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from gicaps_edu import measures
+from gicaps_edu._progress import progress
+from gicaps_edu._types import Indices
+from gicaps_edu.evaluation.change import Change, resample, steps_of
+from gicaps_edu.evaluation.findings import findings
+from gicaps_edu.evaluation.views import DRAWN_ROWS, View, sample, view_of
+from gicaps_edu.tables.saving import write_new
+from gicaps_edu.tables.wording import listing, quote
+
+if TYPE_CHECKING:
+    from gicaps_edu.plots.style import Picture
+
+__all__ = ["Audit", "audit"]
+
+MEASURES = ["intrusion", "novelty", "variance_ratio", "correlation_drift"]
+MEASURED_ROWS = 5_000  # new rows of a class: intrusion is then within ±1.4 points
+CORRELATED_FEATURES = 300
+PICTURED_CLASSES = 3
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Audit:
+    """What a sampler did. A notebook shows it as a report, and `print` as text.
+
+    `measures` has a row for each class, `findings` says what stands out, and `notes`
+    says how it was measured.
+    """
+
+    sampler: str
+    measures: pd.DataFrame
+    findings: list[str]
+    notes: list[str]
+    _views: list[View]
+
+    # The drawing is imported late, so that `import gicaps_edu` loads no matplotlib.
+    def pictures(self) -> list["Picture"]:
+        """The class counts, then the rows and drift of the most changed classes."""
+        from gicaps_edu.plots.before_after import audit_pictures
+
+        return audit_pictures(self.measures, self._views)
+
+    def save(self, path: str | PathLike[str]) -> Path:
+        """Write one self-contained HTML file, and return the path that holds it.
+
+        If `path` holds something else already, the file gets a number: audit-2.html.
+        """
+        path = Path(path).expanduser()
+        if path.suffix.lower() not in (".html", ".htm"):
+            raise ValueError(f"The name must end in .html: {quote(path.name)}.")
+        return write_new(path, self._html(whole_page=True).encode("utf-8"))
+
+    def _html(self, whole_page: bool) -> str:
+        from gicaps_edu.plots.report import report_html
+
+        return report_html(self, whole_page)
+
+    def _ipython_display_(self) -> None:
+        from IPython.display import display
+
+        # Pictures are outputs of their own, which GitHub shows and nbval skips.
+        words = {"text/html": self._html(whole_page=False), "text/plain": repr(self)}
+        display(words, raw=True)
+        for picture in self.pictures():
+            display(picture)
+
+    def __repr__(self) -> str:
+        table = self.measures.to_string(float_format="{:.2f}".format, na_rep="–")
+        lines = (f"• {line}" for line in [*self.findings, *self.notes])
+        wrapped = (fill(line, 88, subsequent_indent="  ") for line in lines)
+        return "\n".join([f"Audit of {self.sampler}", table, *wrapped])
+
+
+def audit(X: Any, y: Any, sampler: Any, *, standardize: bool = True) -> Audit:
+    """Resample once, and compare the result with the real rows.
+
+    Parameters
+    ----------
+    X, y
+        A table or array without gaps in its numbers, and its rows' labels.
+    sampler
+        Any imbalanced-learn sampler, or a Pipeline of samplers. A copy is fitted.
+    standardize
+        Measure distances on standardised features, so that units do not matter.
+        The sampler gets X as it is either way.
+    """
+    name = " + ".join(type(step).__name__ for step in steps_of(sampler))
+    change = resample(X, y, sampler, standardize)
+    table = _counts(change)
+    correlated = sample(np.arange(len(change.features)), CORRELATED_FEATURES)
+    values, drifts = np.full((len(table), len(MEASURES)), np.nan), {}
+    for code in progress(np.flatnonzero(table["new"]).tolist(), "Classes"):
+        values[code] = _measure(change, code, correlated)
+        if np.isfinite(values[code, -1]):
+            drifts[code] = _drift(change, code, correlated)
+    table[MEASURES] = values
+
+    changed = (table["new"] + table["dropped"]).to_numpy()
+    order = np.argsort(-changed, kind="stable")[: np.count_nonzero(changed)]
+    views = [view_of(change, c, drifts.get(c)) for c in order[:PICTURED_CLASSES]]
+    units = "on standardised features" if standardize else "in the table's own units"
+    notes = [f"Distances are measured {units}.", *change.notes]
+    notes += _shortcuts(table, views, len(change.features))
+    return Audit(name, table, findings(change, table, drifts), notes, views)
+
+
+def _counts(change: Change) -> pd.DataFrame:
+    before, dropped, new = (
+        np.bincount(change.codes[rows], minlength=len(change.labels))
+        for rows in (~change.is_new, change.is_dropped, change.is_new)
+    )
+    counts = {"before": before, "dropped": dropped, "new": new}
+    index = pd.Index(change.labels, name="class")
+    return pd.DataFrame({**counts, "after": before - dropped + new}, index=index)
+
+
+def _measure(change: Change, code: int, correlated: Indices) -> list[float]:
+    real, new = change.points[change.real(code)], change.points[change.new(code)]
+    # Only new rows are sampled: with fewer real rows, every distance would grow.
+    some = new[sample(np.arange(len(new)), MEASURED_ROWS)]
+    return [
+        measures.intrusion(real, some, change.points[change.others(code)]),
+        measures.novelty(real, some),
+        measures.variance_ratio(real, new),
+        measures.correlation_drift(real[:, correlated], new[:, correlated]),
+    ]
+
+
+def _drift(change: Change, code: int, correlated: Indices) -> pd.DataFrame:
+    real, new = (
+        change.points[np.ix_(rows, correlated)]
+        for rows in (change.real(code), change.new(code))
+    )
+    names = pd.Index([change.features[j] for j in correlated], tupleize_cols=False)
+    return pd.DataFrame(measures.correlation_change(real, new), names, names)
+
+
+def _shortcuts(table: pd.DataFrame, views: list[View], n_features: int) -> list[str]:
+    """A note for each place where less than everything was measured or drawn."""
+    notes = []
+    if large := listing(map(quote, table.index[table["new"] > MEASURED_ROWS])):
+        notes.append(
+            f"Intrusion and novelty come from a random sample of {MEASURED_ROWS:,} new "
+            f"rows of {large}, measured against all real rows."
+        )
+    if n_features > CORRELATED_FEATURES:
+        notes.append(
+            f"Correlations come from a random sample of {CORRELATED_FEATURES} of the "
+            f"{n_features:,} features."
+        )
+    if any(view.thinned for view in views):
+        notes.append(f"Pictures show at most {DRAWN_ROWS:,} random rows of each kind.")
+    if np.count_nonzero(table["new"] + table["dropped"]) > len(views):
+        notes.append(f"Only the {len(views)} classes that changed most are pictured.")
+    return notes

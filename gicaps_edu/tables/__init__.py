@@ -1,0 +1,14 @@
+"""Users' own tables: read one, see what is wrong with it, and save it balanced."""
+
+from gicaps_edu.tables.problems import Problem, Problems, find_problems
+from gicaps_edu.tables.reading import example_file, read_table
+from gicaps_edu.tables.saving import save_table
+
+__all__ = [
+    "Problem",
+    "Problems",
+    "example_file",
+    "find_problems",
+    "read_table",
+    "save_table",
+]

@@ -1,0 +1,22 @@
+"""Counts and lists as they stand in a message."""
+
+from collections.abc import Iterable
+from typing import Any
+
+
+def quote(name: Any) -> str:
+    """A user's name or value in quotes, cut short if it is long."""
+    text = str(name)
+    return repr(text if len(text) <= 60 else text[:59] + "…")
+
+
+def listing(items: Iterable[str], most: int = 8) -> str:
+    """The first few items, and how many more there are."""
+    items = list(items)
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(items[:most]) + more
+
+
+def counted(n: int, noun: str = "row") -> str:
+    """Such as "1 row" or "2,000 rows"."""
+    return f"{n:,} {noun}{'' if n == 1 else 's'}"

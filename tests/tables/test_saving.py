@@ -1,0 +1,97 @@
+import csv
+
+import numpy as np
+import pandas as pd
+import pytest
+from imblearn.combine import SMOTEENN
+from imblearn.over_sampling import RandomOverSampler
+from openpyxl import load_workbook
+from pandas.testing import assert_frame_equal
+
+from gicaps_edu import GICaPS, load_dataset, read_table
+from gicaps_edu.tables import save_table
+
+BOTH = pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+X, Y = load_dataset("haberman")  # some of its rows repeat
+FORMULAS = ["=1+1", "+x", "-x", "@SUM(A1)", "\t=1"]
+
+
+@BOTH
+@pytest.mark.parametrize("kind", [GICaPS, RandomOverSampler])
+def test_real_rows_come_back_and_the_rest_are_marked(tmp_path, suffix, kind):
+    table = X.assign(dose=X["age"] / -8, 地域="東京", smoker=X["age"] > 50)
+    balanced, labels = kind(random_state=0).fit_resample(table, Y)
+    path = save_table(tmp_path / f"b{suffix}", balanced, labels, real=(table, Y))
+    back, y = read_table(path, "label")
+    assert back.pop("invented").tolist() == [False] * 306 + [True] * 144
+    assert_frame_equal(back, balanced)
+    assert y.tolist() == labels.tolist()
+
+
+def test_marks_follow_rows_that_were_dropped_and_reordered(tmp_path):
+    table = np.random.default_rng(0).normal(size=(306, 2))
+    rows, labels = SMOTEENN(random_state=0).fit_resample(table, Y)
+    saved = pd.read_csv(save_table(tmp_path / "b.csv", rows, labels, real=(table, Y)))
+    assert list(saved) == ["a0", "a1", "label", "invented"]
+    assert saved["invented"].tolist() == (~np.isin(rows[:, 0], table[:, 0])).tolist()
+
+
+def awkward_table():
+    table = pd.DataFrame({"=text": FORMULAS, "-n": -1.5, "mixed": [-2, "#N/A", *"abc"]})
+    return table, pd.Series(FORMULAS, name="@y", dtype="category")
+
+
+def test_text_is_no_formula_in_csv(tmp_path):
+    path = save_table(tmp_path / "t.csv", *awkward_table())
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        header, *rows = csv.reader(file, quoting=csv.QUOTE_NONNUMERIC)
+    assert header == ["'=text", "'-n", "mixed", "'@y"]
+    assert [row[0] for row in rows] == [f"'{text}" for text in FORMULAS]
+    assert rows[0] == ["'=1+1", -1.5, -2, "'=1+1"]
+
+
+def test_text_is_no_formula_in_a_workbook(tmp_path):
+    sheet = load_workbook(save_table(tmp_path / "t.xlsx", *awkward_table())).active
+    assert [cell.value for cell in sheet["A"]] == ["=text", *FORMULAS]
+    assert [cell.value for cell in sheet[2]] == ["=1+1", -1.5, -2, "=1+1"]
+    assert {cell.data_type for row in sheet for cell in row} == {"s", "n"}
+
+
+@BOTH
+def test_gaps_dates_and_infinity(tmp_path, suffix):
+    day = pd.to_datetime(["2024-03-01 10:30", None])
+    table = pd.DataFrame(
+        {"n": [np.inf, np.nan], "day": day, "utc": day.tz_localize("UTC")}
+    )
+    back, _ = read_table(save_table(tmp_path / f"t{suffix}", table, [0, 1]), "label")
+    assert back.iloc[0].tolist() == [np.inf, "2024-03-01 10:30:00", f"{day[0]}+00:00"]
+    assert back.iloc[1].isna().all()
+
+
+@BOTH
+def test_nothing_is_overwritten_and_saving_again_adds_no_file(tmp_path, suffix):
+    mine = tmp_path / f"mine{suffix}"
+    mine.write_bytes(b"precious")
+    names = [save_table(mine, X[:n], Y[:n]).stem for n in (5, 5, 6, 5)]
+    assert names == ["mine-2", "mine-2", "mine-3", "mine-2"]
+    assert mine.read_bytes() == b"precious"
+
+
+def test_a_users_columns_keep_their_names(tmp_path):
+    table = pd.DataFrame({"label": [1, 2], "invented": [3, 4]})
+    path = save_table(tmp_path / "t.csv", table, [0, 1], real=(table, [0, 1]))
+    assert list(pd.read_csv(path)) == ["label", "invented", "label_2", "invented_2"]
+    assert list(table) == ["label", "invented"]
+
+
+def test_refusals_leave_no_file(tmp_path):
+    for name, table, real, message in [
+        ("t.xls", X, None, "must end in"),
+        ("t.csv", X[:5], None, "one label for each row"),
+        ("t.csv", X + 0.5, (X, Y), "after any scaling"),
+        ("t.csv", X[["age"]], (X, Y), "columns of the real X"),
+        ("t.xlsx", X.assign(note="\x07"), None, "cannot hold"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            save_table(tmp_path / name, table, Y, real=real)
+    assert not list(tmp_path.iterdir())
