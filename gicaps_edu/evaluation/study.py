@@ -122,6 +122,8 @@ def _names(labels: list) -> np.ndarray:
     """Labels that scikit-learn accepts: the user's own, if it can take those."""
     kind = infer_dtype(labels)
     whole = kind == "floating" and all(label.is_integer() for label in labels)
-    if whole or kind in {"string", "integer", "boolean"}:
+    if kind == "boolean":
+        return np.array(labels, dtype=int)  # some samplers index with the labels
+    if whole or kind in {"string", "integer"}:
         return np.array(labels)
     return np.array([repr(label) for label in labels])

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 Inputs = dict[str, Any]
 Function = Callable[..., Any]
@@ -146,6 +147,14 @@ def is_blank(answer: Any) -> bool:
     if isinstance(answer, tuple | list):
         return any(map(is_blank, answer))
     return answer is ...
+
+
+def as_points(answer: Any, shape: tuple[int, ...]) -> NDArray[np.float64]:
+    """A learner's point or points as an array, or an error that says what is amiss."""
+    points = np.asarray(answer, dtype=float)
+    if points.shape != shape or not np.isfinite(points).all():
+        raise ValueError(f"expected ordinary numbers in the shape {shape}")
+    return points
 
 
 def attempt(function: Function, inputs: Inputs) -> Any:

@@ -1,9 +1,8 @@
 """The geometry of GICaPS: arrays in, arrays out."""
 
-from gicaps_edu.geometry.angles import angular_spread, pick_by_angle
+from gicaps_edu.geometry.angles import pick_by_angle
 from gicaps_edu.geometry.crossings import crossing
 from gicaps_edu.geometry.placement import (
-    free_fraction,
     segment_weights,
     skip_land,
     spread_evenly,
@@ -13,18 +12,18 @@ from gicaps_edu.geometry.projection import (
     dot,
     foot,
     in_lens,
+    near_both_ends,
     no_mans_land,
     point_at,
 )
 
 __all__ = [
     "add_margin",
-    "angular_spread",
     "crossing",
     "dot",
     "foot",
-    "free_fraction",
     "in_lens",
+    "near_both_ends",
     "no_mans_land",
     "pick_by_angle",
     "point_at",

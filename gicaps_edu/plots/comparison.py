@@ -41,32 +41,49 @@ def plot_differences(differences: pd.DataFrame, title: str | None = None) -> Pic
     )
     for ax, (score, rows) in zip(picture.axes, panels, strict=True):
         for row in rows.to_dict("records"):
-            _draw_interval(ax, methods.index(row["method"]), row)
+            _draw_row(ax, methods.index(row["method"]), row)
         ax.axvline(0, color=INK, linewidth=1)
         ax.set_title(SCORES[score])
         ax.set_xlabel("← better" if score == "brier" else "better →")
-        ax.set_ylim(len(methods) - 0.5, -0.5)
-        ax.set_yticks(range(len(methods)), [_short(method) for method in methods])
-        ax.tick_params(labelleft=ax is picture.axes[0], left=False)
-        ax.xaxis.set_major_locator(MaxNLocator(3))
-        ax.grid(axis="y", color=FAINT, linewidth=0.4)
+        list_methods(ax, methods, named=ax is picture.axes[0])
     key = f"Difference from “{baseline}”, with its 95% interval. Hollow: may be zero."
     picture.supxlabel(fill(key, int(10 * picture.get_figwidth())), fontsize="small")
     return picture
 
 
-def _draw_interval(ax: Axes, place: int, row: dict) -> None:
+def method_look(method: str) -> tuple[str, str]:
+    """A method's colour and marker."""
+    look = LOOKS.get(method)
+    return (look.colour, look.marker) if look else (LAND, "o")
+
+
+def draw_interval(
+    ax: Axes, place: int, method: str, mean: float, low: float, high: float
+) -> None:
+    """A difference and its interval, with a hollow marker if that includes zero."""
+    colour, marker = method_look(method)
+    face = "white" if low <= 0 <= high else colour
+    ax.hlines(place, low, high, color=colour, linewidth=2.5)
+    ax.plot(mean, place, marker, color=colour, mfc=face, ms=10, mew=1.5)
+
+
+def list_methods(ax: Axes, methods: list[str], *, named: bool) -> None:
+    """Give each method a line, from the top down."""
+    ax.set_ylim(len(methods) - 0.5, -0.5)
+    ax.set_yticks(range(len(methods)), [_short(method) for method in methods])
+    ax.tick_params(labelleft=named, left=False)
+    ax.xaxis.set_major_locator(MaxNLocator(3))
+    ax.grid(axis="y", color=FAINT, linewidth=0.4)
+
+
+def _draw_row(ax: Axes, place: int, row: dict) -> None:
     if pd.isna(row["difference"]):
         cause = row["reason"].split(":")[0]
         box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
         style: dict = {"ha": "center", "va": "center", "size": "x-small", "bbox": box}
         ax.text(0.5, place, cause, transform=ax.get_yaxis_transform(), **style)
         return
-    look = LOOKS.get(row["method"])
-    colour, marker = (look.colour, look.marker) if look else (LAND, "o")
-    face = "white" if row["low"] <= 0 <= row["high"] else colour
-    ax.hlines(place, row["low"], row["high"], color=colour, linewidth=2.5)
-    ax.plot(row["difference"], place, marker, color=colour, mfc=face, ms=10, mew=1.5)
+    draw_interval(ax, place, row["method"], row["difference"], row["low"], row["high"])
 
 
 def _short(name: object) -> str:

@@ -65,23 +65,24 @@ def plot_trial(trial: Trial) -> Picture:
     (n, n_features), (before, after) = trial.real.shape, trial.r
     setting = f"{n} real points, {n_features} features, k = {trial.k}"
     picture, (graph, bars) = new_picture(
-        f"{setting}: the graph, and how r moves",
+        "The neighbour graph, and how r moves",
         f"{setting}: {len(trial.pairs)} of {trial.n_all_pairs} pairs joined, centre "
         f"share {trial.centre_share:.0%}, r from {before:.3f} to {after:.3f}, drift "
         f"{trial.drift:.3f}.",
         columns=2,
-        size=(11, 4.4),
+        size=(9.5, 4.2),
         share=False,
     )
-    fix_margins(picture, left=0.5, top=0.55, bottom=0.8, between=0.2)
+    fix_margins(picture, left=0.6, top=0.55, bottom=0.5, between=0.2)
     _draw_graph(graph, trial)
     plane(graph, (185, 515))
-    graph.set(xticks=[200, 500], yticks=[200, 500])
+    graph.set(xticks=[], yticks=[])  # ticks are slow to draw, and this figure is live
     colours = [ROLES["minority"].colour, SMOTE_COLOUR]
-    bars.bar_label(bars.bar([0, 1], [before, after], 0.6, color=colours), fmt="{:.3f}")
+    drawn = bars.bar([0, 1], [before, after], 0.6, color=colours)
+    bars.bar_label(drawn, fmt="{:.3f}", padding=4)
     bars.axhline(0, color=INK, linewidth=1)
     bars.set(xticks=[0, 1], xticklabels=["Real", "After SMOTE"])
-    bars.set(ylabel="r of a0 and a1", yticks=[-1, 0, 1], ylim=(-1.15, 1.15))
+    bars.set(ylabel="r of a0 and a1", yticks=[], ylim=(-1.15, 1.15))
     return picture
 
 

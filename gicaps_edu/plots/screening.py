@@ -74,7 +74,7 @@ def plot_screening(result: Screening) -> Picture:
         + ", ".join(f"{name} {value:.1%}" for name, value in values.items())
         + ".",
         columns=2,
-        size=(11, 4.2),
+        size=(10, 4),
         share=False,
     )
     fix_margins(picture, left=0.6, top=0.6, bottom=0.8, between=0.15)
@@ -94,9 +94,11 @@ def _draw_readings(ax: Axes, result: Screening) -> None:
     ]:
         people = share * np.exp(-(((reading - mean) / READING_SPREAD) ** 2) / 2)
         ax.fill_between(reading, people, color=ROLES[role].colour, alpha=0.8)
-        ax.text(mean, share + 0.03, name, ha="right" if role == "majority" else "left")
+        side = "right" if role == "majority" else "left"
+        ax.text(mean, share + 0.05, name, ha=side, backgroundcolor="white")
     ax.axvline(result.threshold, color=INK, linestyle="--")
     ax.set(xlabel="Reading", ylabel="People", xticks=[0, 50, 100], yticks=[])
+    ax.xaxis.set_label_coords(0.5, -0.15)  # quicker than measuring the ticks
     ax.set(xlim=(-1, 101), ylim=(0, 1.12))
 
 

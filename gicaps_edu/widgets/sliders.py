@@ -3,6 +3,7 @@
 from base64 import b64encode
 from collections.abc import Callable
 from html import escape
+from io import BytesIO
 
 from ipywidgets import HTML, HBox, Layout, ValueWidget, VBox
 
@@ -37,5 +38,7 @@ def live_figure(draw: Callable[..., Picture], **sliders: ValueWidget) -> VBox:
 
 def _image_tag(picture: Picture) -> str:
     """ipywidgets' own Image has no alternative text."""
-    source = f"data:image/png;base64,{b64encode(picture.png()).decode()}"
+    png = BytesIO()
+    picture.savefig(png, format="png", pil_kwargs={"compress_level": 1})  # the quickest
+    source = f"data:image/png;base64,{b64encode(png.getvalue()).decode()}"
     return f'<img src="{source}" alt="{escape(picture.alt)}" style="max-width: 100%">'

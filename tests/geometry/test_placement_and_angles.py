@@ -7,13 +7,12 @@ from scipy.spatial.distance import pdist
 from scipy.stats import kstest
 
 from gicaps_edu.geometry import (
-    angular_spread,
     pick_by_angle,
     segment_weights,
     skip_land,
     spread_evenly,
 )
-from gicaps_edu.geometry.angles import quotas
+from gicaps_edu.geometry.angles import angular_spread, quotas
 
 
 def test_the_cap_limits_length_before_the_land_is_taken_off():

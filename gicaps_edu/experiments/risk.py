@@ -1,0 +1,143 @@
+"""What resampling does to predicted risk, how to undo it, and what decisions cost."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from imblearn.over_sampling import SMOTE, RandomOverSampler
+from numpy.typing import ArrayLike
+from sklearn.model_selection import train_test_split
+
+from gicaps_edu._types import Floats, Mask, Points
+from gicaps_edu.experiments.draws import many_draws
+from gicaps_edu.experiments.screening import predict_risk, rare_cancer
+from gicaps_edu.sampling import GICaPS
+
+__all__ = [
+    "cancer_risk_draws",
+    "correct_risk",
+    "correction_draws",
+    "cost_curves",
+    "cost_draws",
+    "cost_per_100",
+    "cost_threshold",
+    "draw_people",
+    "reliability",
+]
+
+PREVALENCE, SHIFT = 0.05, 1.2  # illness raises each reading by 1.2 standard deviations
+
+
+def draw_people(n: int, seed: int) -> tuple[Points, Mask]:
+    """Two imagined blood readings for each of n people, and which 5% are ill."""
+    ill = np.arange(n) < round(PREVALENCE * n)
+    return np.random.default_rng(seed).normal(size=(n, 2)) + SHIFT * ill[:, None], ill
+
+
+def correct_risk(risk: Floats, trained: float, prevalence: float) -> Floats:
+    """Move risks from the training rows' share of ill people to the real share."""
+    ill = risk * prevalence / trained
+    healthy = (1 - risk) * (1 - prevalence) / (1 - trained)
+    return ill / (ill + healthy)
+
+
+def cost_threshold(miss: float) -> float:
+    """The risk above which a call pays, if a miss costs `miss` false alarms."""
+    return 1 / (1 + miss)
+
+
+def cost_per_100(ill: Mask, called: Mask, miss: float) -> float:
+    """The cost for every 100 people: 1 for a false alarm, and `miss` for a miss."""
+    return float(100 * np.mean(miss * (ill & ~called) + (~ill & called)))
+
+
+def reliability(ill: ArrayLike, risks: pd.DataFrame) -> pd.DataFrame:
+    """For each column of risks, in ten bands: the mean risk, and the share who are ill.
+
+    A band of under 30 people is left out, as its share would be mostly chance.
+    """
+    people = risks.assign(ill=np.asarray(ill)).melt("ill", var_name="method")
+    people["band"] = np.minimum(np.floor(10 * people["value"]), 9).astype(int)
+    bands = people.groupby(["method", "band"]).agg(
+        predicted=("value", "mean"), observed=("ill", "mean"), people=("ill", "size")
+    )
+    return bands.loc[list(risks)].query("people >= 30").reset_index()
+
+
+def cost_curves(ill: Mask, risks: pd.DataFrame, miss: float) -> pd.DataFrame:
+    """The cost per 100 people at each threshold (rows), for each column of risks."""
+    thresholds = pd.Index(np.arange(1, 100) / 100, name="threshold")
+    costs = {
+        method: [cost_per_100(ill, risk.to_numpy() > t, miss) for t in thresholds]
+        for method, risk in risks.items()
+    }
+    return pd.DataFrame(costs, index=thresholds)
+
+
+def correction_draws(n_draws: int = 30) -> pd.DataFrame:
+    """The corrected mean risk after SMOTE and GICaPS, on new people for each seed."""
+
+    def one_draw(seed: int) -> Iterator[dict]:
+        training, X = draw_people(2_000, 2 * seed), draw_people(20_000, 2 * seed + 1)[0]
+        for kind in SMOTE, GICaPS:
+            risk = _risk_after(kind(random_state=seed), training, X)
+            corrected = correct_risk(risk, 0.5, PREVALENCE)
+            yield {"method": kind.__name__, "mean risk": corrected.mean()}
+
+    return many_draws(one_draw, n_draws)
+
+
+def cost_draws(
+    n_draws: int = 100, misses: tuple[float, ...] = (4, 19, 99)
+) -> pd.DataFrame:
+    """For each seed, train on 2,000 people and cost five policies on 20,000 more."""
+
+    def one_draw(seed: int) -> Iterator[dict]:
+        training = draw_people(2_000, 2 * seed)
+        X, ill = draw_people(20_000, 2 * seed + 1)
+        plain = predict_risk(*training, X)
+        smote = _risk_after(SMOTE(random_state=seed), training, X)
+        gicaps = _risk_after(GICaPS(random_state=seed), training, X)
+        corrected = correct_risk(smote, 0.5, PREVALENCE)
+        for miss in misses:
+            calls = {
+                "No resampling, threshold by cost": plain > cost_threshold(miss),
+                "SMOTE corrected, threshold by cost": corrected > cost_threshold(miss),
+                "No resampling, threshold 0.5": plain > 0.5,
+                "SMOTE, threshold 0.5": smote > 0.5,
+                "GICaPS, threshold 0.5": gicaps > 0.5,
+            }
+            costs = {name: cost_per_100(ill, c, miss) for name, c in calls.items()}
+            for policy, cost in costs.items():
+                extra = cost - costs["No resampling, threshold by cost"]
+                yield {"miss": miss, "policy": policy, "cost": cost, "extra": extra}
+
+    return many_draws(one_draw, n_draws)
+
+
+def cancer_risk_draws(n_draws: int = 100) -> pd.DataFrame:
+    """Mean risk and Brier score on lesson 1's thinned cancer data, once per seed."""
+
+    def one_draw(seed: int) -> Iterator[dict]:
+        X, ill = (table.to_numpy() for table in rare_cancer(seed))
+        X_train, X_test, ill_train, ill_test = train_test_split(
+            X, ill, test_size=0.5, stratify=ill, random_state=seed
+        )
+        sampler = RandomOverSampler(random_state=seed)
+        inflated = _risk_after(sampler, (X_train, ill_train), X_test)
+        risks = {
+            "No resampling": predict_risk(X_train, ill_train, X_test),
+            "Oversampled": inflated,
+            "Oversampled, corrected": correct_risk(inflated, 0.5, ill_train.mean()),
+        }
+        for method, risk in risks.items():
+            brier = np.mean((risk - ill_test) ** 2)
+            yield {"method": method, "mean risk": risk.mean(), "brier": brier}
+
+    return many_draws(one_draw, n_draws)
+
+
+def _risk_after(sampler: Any, training: tuple[Points, Mask], X_test: Points) -> Floats:
+    X, ill = sampler.fit_resample(*training)
+    return predict_risk(X, ill, X_test)

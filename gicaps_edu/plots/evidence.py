@@ -1,0 +1,82 @@
+"""Figures for the question of whether resampling helps."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib.ticker import PercentFormatter
+
+from gicaps_edu.plots.comparison import draw_interval, list_methods, method_look
+from gicaps_edu.plots.style import INK, Picture, new_picture, styled
+
+__all__ = ["plot_gains", "plot_leakage", "plot_new_rows"]
+
+
+@styled
+def plot_leakage(draws: pd.DataFrame) -> Picture:
+    """Every draw's score from `leakage_draws`, by when the resampling was done."""
+    picture, axes = new_picture(
+        "On pure noise, an honest score is 0.5. Each mark is one draw.",
+        "ROC AUC on pure noise for each oversampler, in two panels: resampled before "
+        "the split, and resampled inside the folds.",
+        columns=2,
+        size=(11, 4),
+    )
+    methods = list(draws["method"].unique())
+    for ax, (when, rows) in zip(axes, draws.groupby("when", sort=False), strict=True):
+        for place, method in enumerate(methods):
+            scores = rows.loc[rows["method"] == method, "roc_auc"]
+            colour, marker = method_look(method)
+            heights = place + np.linspace(-0.25, 0.25, len(scores))
+            ax.scatter(scores, heights, color=colour, marker=marker, s=35, lw=0)
+        ax.axvline(0.5, color=INK, linewidth=1)
+        ax.set(title=f"Resampled {when}", xlabel="ROC AUC")
+        list_methods(ax, methods, named=ax is axes[0])
+    axes[0].set_xticks([0.25, 0.5, 0.75, 1])
+    return picture
+
+
+@styled
+def plot_gains(gains: Mapping[str, pd.DataFrame], title: str) -> Picture:
+    """A panel for each named table from `gains_over_sets`, all on one scale."""
+    picture, _ = new_picture(
+        title,
+        f"{title}: each method's mean gain and 95% interval, for {', '.join(gains)}.",
+        columns=len(gains),
+        size=(12, 5.5),
+    )
+    methods = list(next(iter(gains.values())).index)
+    for ax, (name, table) in zip(picture.axes, gains.items(), strict=True):
+        for method, row in table.iterrows():
+            place = methods.index(method)
+            draw_interval(ax, place, method, row["mean"], row["low"], row["high"])
+        ax.axvline(0, color=INK, linewidth=1)
+        ax.set_title(name)
+        list_methods(ax, methods, named=ax is picture.axes[0])
+    key = "Mean gain over the data sets, with its 95% interval. Hollow: may be zero."
+    picture.supxlabel(key, fontsize="small")
+    return picture
+
+
+@styled
+def plot_new_rows(means: pd.DataFrame) -> Picture:
+    """Each method's `intrusion` beside its `novelty`, as bars."""
+    picture, axes = new_picture(
+        "Stored results: do new rows keep to their own side, and are they new?",
+        "Bars of mean intrusion and mean novelty for each oversampler.",
+        columns=2,
+        size=(11, 4.6),
+        share=False,
+    )
+    colours = [method_look(method)[0] for method in means.index]
+    labels = {"intrusion": "{:.1%}", "novelty": "{:.2f}"}
+    for ax, (measure, label) in zip(axes, labels.items(), strict=True):
+        bars = ax.barh(range(len(means)), means[measure], color=colours, height=0.65)
+        ax.bar_label(bars, fmt=label, padding=4)
+        ax.margins(x=0.22)
+        list_methods(ax, list(means.index), named=ax is axes[0])
+        ax.grid(False)
+    axes[0].set(xlabel="Intrusion (share of new rows)")
+    axes[0].xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes[1].set(xlabel="Novelty (0 is a copy)")
+    return picture

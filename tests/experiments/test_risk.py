@@ -1,0 +1,58 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import norm
+
+from gicaps_edu.experiments.risk import (
+    correct_risk,
+    cost_curves,
+    cost_draws,
+    cost_per_100,
+    cost_threshold,
+    draw_people,
+    reliability,
+)
+from gicaps_edu.plots.risk import plot_cost_curves, plot_reliability
+
+
+def true_risk(X, prevalence):
+    ill = prevalence * norm.pdf(X, loc=1.2).prod(axis=1)
+    return ill / (ill + (1 - prevalence) * norm.pdf(X).prod(axis=1))
+
+
+def test_the_correction_is_bayes_rule():
+    X, _ = draw_people(100, 0)
+    corrected = correct_risk(true_risk(X, 0.4), 0.4, 0.05)
+    np.testing.assert_allclose(corrected, true_risk(X, 0.05))
+    assert correct_risk(np.array([0.0, 1.0]), 0.5, 0.05).tolist() == [0, 1]
+
+
+def test_true_risks_lie_on_the_diagonal_and_are_cheapest_at_the_cost_threshold():
+    X, ill = draw_people(200_000, 0)
+    risks = pd.DataFrame({"true": true_risk(X, 0.05), "inflated": true_risk(X, 0.5)})
+    bands, curves = reliability(ill, risks), cost_curves(ill, risks, miss=9)
+    error = (bands["predicted"] - bands["observed"]).groupby(bands["method"])
+    assert error.max()["true"] < 0.06 and error.max()["inflated"] > 0.5
+    assert curves["true"].idxmin() == pytest.approx(cost_threshold(9), abs=0.021)
+
+    drawn = plot_reliability(bands).axes[1].lines[0].get_xydata()
+    expected = bands.query("method == 'inflated'")[["predicted", "observed"]]
+    np.testing.assert_array_equal(drawn, expected)
+    drawn = plot_cost_curves(curves, 0.1).axes[0].lines[0].get_xydata()
+    np.testing.assert_array_equal(drawn, curves["true"].reset_index())
+
+
+def test_a_risk_of_one_joins_the_top_band_and_thin_bands_are_left_out():
+    risks = pd.DataFrame({"m": [1.0] * 20 + [0.9] * 20 + [0.1] * 29})
+    bands = reliability(np.arange(69) < 10, risks)
+    assert bands[["observed", "people"]].to_numpy().tolist() == [[0.25, 40]]
+
+
+def test_cost_counts_misses_and_false_alarms():
+    ill, called = np.array([[1, 1, 0, 0, 0], [1, 0, 1, 1, 0]], dtype=bool)
+    assert cost_per_100(ill, called, miss=9) == pytest.approx(100 * (9 + 2) / 5)
+
+
+def test_balancing_is_the_threshold_for_a_miss_that_costs_the_class_ratio():
+    cost = cost_draws(1, misses=(19,)).set_index("policy")["cost"]
+    assert cost["SMOTE, threshold 0.5"] == cost["SMOTE corrected, threshold by cost"]
