@@ -1,5 +1,6 @@
 """The progress bar of every long loop."""
 
+import os
 from collections.abc import Iterable
 from typing import TypeVar
 
@@ -12,4 +13,5 @@ def progress(
     """Show a bar once the loop has run for a second. TQDM_DISABLE=1 hides it."""
     from tqdm.auto import tqdm  # here, because it looks for Jupyter when imported
 
-    return tqdm(items, desc=description, total=total, delay=1, leave=False)
+    hidden = bool(os.environ.get("TQDM_DISABLE"))  # tqdm's notebook bar ignores it
+    return tqdm(items, description, total, delay=1, leave=False, disable=hidden)

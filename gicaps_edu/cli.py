@@ -11,7 +11,7 @@ FIRST_LESSON = "00_start_here.ipynb"
 
 
 def lesson_files() -> list[Path]:
-    """The lessons and the glossary: inside an installed package, beside a checkout's."""
+    """The lessons and the glossary: in an installed package, or in a checkout."""
     package = Path(__file__).parent
     folder = package / "notebooks"
     if not folder.is_dir():

@@ -17,6 +17,7 @@ __all__ = [
     "correlation_change",
     "correlation_drift",
     "distance_to_nearest",
+    "fill_hull",
     "intrusion",
     "mean_gap",
     "novelty",
@@ -36,9 +37,7 @@ def novelty(real: ArrayLike, new: ArrayLike) -> float:
     distinct = np.unique(_points(real), axis=0)
     if len(distinct) < 2:
         return np.nan
-    spacing = distance_to_nearest(
-        distinct, distinct, rank=2
-    )  # rank 1 is the row itself
+    spacing = distance_to_nearest(distinct, distinct, rank=2)  # 1 is the row itself
     return float(distance_to_nearest(new, distinct).mean() / spacing.mean())
 
 

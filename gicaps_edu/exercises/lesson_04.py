@@ -71,7 +71,7 @@ EXERCISES = [
             ),
             (
                 lambda a, b, t: np.linalg.norm(t - foot(a, b, t)),
-                "foot gives the fraction u, not a point. Turn it into one with point_at.",
+                "foot gives the fraction u, not a point. point_at makes it one.",
             ),
             (
                 lambda a, b, t: np.linalg.norm(t - foot(a, b, t) * (b - a)),

@@ -47,11 +47,17 @@ def _judge_near_copies(answer: ArrayLike) -> tuple[str, str] | None:
         return "a point too near the line", f"Keep a1 at least {KEEP_AWAY} from 0."
     segment = gicaps_segment(A, B, majority, n_new=1000)
     if not segment.intrudes.all():
-        return "a point outside the lens", "Both must be less than 10 from a and from b."
+        return (
+            "a point outside the lens",
+            "Both must be less than 10 from a and from b.",
+        )
     farthest = np.minimum(distance(A, segment.new), distance(B, segment.new)).max()
     if farthest > NEAR:
         outcome = f"a new point {farthest:.2f} from the nearest real one"
-        return outcome, "The land runs from foot to foot. Move the feet towards the ends."
+        return (
+            outcome,
+            "The land runs from foot to foot. Move the feet towards the ends.",
+        )
     return None
 
 
@@ -79,11 +85,11 @@ EXERCISES = [
             ),
             (
                 lambda a, b, t: 0 < foot(a, b, t) < 1,
-                "The foot is on the segment, but t is too far to the side for the lens.",
+                "The foot is on the segment, but t is too far aside for the lens.",
             ),
             (
                 lambda a, b, t: max(distance(a, t), distance(b, t)) <= distance(a, b),
-                "This t is exactly on the edge, which is outside. Use < and not <=.",
+                "This t is on the edge, which is outside. Use < and not <=.",
             ),
         ],
     ),

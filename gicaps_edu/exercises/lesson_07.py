@@ -41,7 +41,10 @@ def _judge_triangle(answer: ArrayLike) -> tuple[str, str] | None:
     corners = as_points(answer, (3, 3))
     following = np.roll(corners, 1, axis=0)
     if not in_lens(A, B, corners).all():
-        return "a point outside the lens", "Each must be less than 10 from a and from b."
+        return (
+            "a point outside the lens",
+            "Each must be less than 10 from a and from b.",
+        )
     # Seen along ab, every side must turn the same way around it.
     turns = np.cross(corners, following)[:, 0]
     if not (all(turns > 0) or all(turns < 0)):
@@ -76,7 +79,7 @@ EXERCISES = [
             ),
             (
                 lambda rows, kept: cdist(rows, kept).min(axis=0).max(),
-                "Every kept row is 0 from itself. Take the minimum along the other axis.",
+                "A kept row is 0 from itself. Take the minimum along the other axis.",
             ),
             (
                 lambda rows, kept: cdist(rows, kept).min(axis=1).mean(),

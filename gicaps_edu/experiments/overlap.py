@@ -1,4 +1,4 @@
-"""From the article's recipe to GICaPS, one change at a time, on the overlap scenario."""
+"""From the article's recipe to GICaPS, one change at a time, on the overlap data."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial

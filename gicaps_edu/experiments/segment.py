@@ -23,7 +23,7 @@ __all__ = ["crossing_segment", "gicaps_segment", "intruder_regions", "recipe_seg
 
 
 class Segment(NamedTuple):
-    """A segment, the rows of another class around it, and what a method makes of them."""
+    """A segment, another class's rows around it, and what a method makes of them."""
 
     a: Points
     b: Points
@@ -97,7 +97,7 @@ def recipe_segment(scene: Scene, a: int, b: int, k: int = 5, Nv: float = 0) -> S
 
 
 def intruder_regions(a: Points, b: Points) -> dict[str, Points]:
-    """Outlines of where a point counts: by the article's prose, its code, and the lens."""
+    """Where a point counts: by the article's prose, by its code, and by the lens."""
     along, across = b - a, (b - a)[::-1] * [-1, 1]
     outlines = {
         "prose": np.array([[0, -2], [1, -2], [1, 2], [0, 2]]),  # it has no end

@@ -31,7 +31,7 @@ def town_and_villages(seed: int) -> tuple[Points, Indices]:
 
 
 def coverage(X: ArrayLike, y: ArrayLike, seed: int) -> Iterator[dict[str, Any]]:
-    """Cut the largest class to the smallest's size. How far is a row from a kept one?"""
+    """Cut the largest class to the smallest's size; measure distances to kept rows."""
     X, y = np.asarray(X, dtype=float), np.asarray(y)
     majority = y == pd.Series(y).mode()[0]
     for method, sampler in UNDERSAMPLERS.items():

@@ -46,7 +46,7 @@ def cross_predict(
 
 
 def recalls(predictions: pd.DataFrame, by: str = "true") -> pd.DataFrame:
-    """For each method: each class's recall, or with by="seed" each deal's mean recall."""
+    """Each method's recall by class; with by="seed", its mean recall in each deal."""
     found = predictions.assign(found=predictions["true"] == predictions["predicted"])
     each = found.groupby(["method", "seed", "true"])["found"].mean()
     table = each.groupby([by, "method"]).mean().unstack("method")

@@ -57,7 +57,6 @@ def pick_by_angle(points: Points, n: int) -> Indices:
         gap = np.minimum(gap, squared_distance(points[kept[-1]], points))
         cosine[kept[-1]] = np.inf  # no row is kept twice
         widest = np.flatnonzero(cosine == cosine.min())
-        kept.append(
-            widest[without_rounding(gap[widest]).argmax()]
-        )  # ties: the farthest
+        farthest = without_rounding(gap[widest]).argmax()  # breaks a tie
+        kept.append(widest[farthest])
     return np.array(kept)

@@ -13,7 +13,7 @@ from gicaps_edu._types import Floats, Indices, Points
 from gicaps_edu.geometry.blocks import blocks
 from gicaps_edu.geometry.projection import dot
 
-CELL_BALLS = 64
+CELL_BALLS = 128
 CELL_VALUES = 2**22  # of its rows: 32 MB
 
 
@@ -41,7 +41,7 @@ def cells(
 ) -> Iterator[Cell]:
     """Cells such that each of `rows` meets every ball that holds it."""
     for balls, near in _regions(centres, radii, points, np.arange(len(radii)), rows):
-        origin = np.median(centres[balls], axis=0)
+        origin = _middle(centres[balls])
         for block in blocks(len(near), max(points.shape[1], 32), CELL_VALUES):
             t = points.take(near[block], axis=0)
             t -= origin
@@ -55,10 +55,11 @@ def _regions(
 ) -> Iterator[tuple[Indices, Indices]]:
     """Halve the balls as a k-d tree does, and give each half the rows in its reach."""
     if len(balls) > CELL_BALLS:
-        low, high = np.quantile(centres[balls], [0.1, 0.9], axis=0)
+        tenth = len(balls) // 10  # so that outliers do not choose the axis
+        low, high = np.sort(centres[balls], axis=0)[[tenth, -1 - tenth]]
         axis = np.argmax(high - low)
         # In many dimensions balls are as wide as the data, and halving sheds no rows.
-        if high[axis] - low[axis] > 1.5 * np.median(radii[balls]):
+        if high[axis] - low[axis] > 1.5 * _middle(radii[balls]):
             values = points[:, axis][rows]
             for half in np.array_split(balls[np.argsort(centres[balls, axis])], 2):
                 middle, reach = centres[half, axis], radii[half]
@@ -67,6 +68,11 @@ def _regions(
                 yield from _regions(centres, radii, points, half, rows.compress(near))
             return
     yield balls, rows
+
+
+def _middle(values: Floats) -> Floats:
+    """A median. np.median's own overhead would be a tenth of the sampler's time."""
+    return np.sort(values, axis=0)[len(values) // 2]
 
 
 def _terms(c: Points, radii: Floats, t: Points) -> tuple[NDArray, NDArray]:

@@ -25,6 +25,7 @@ from gicaps_edu.geometry.projection import (
 
 STAR = 10  # segments that leave one row are tried together, up to this many
 BATCH = 128  # against this many rows at a time
+FEW_FEATURES = 12  # so few make a slow inner loop, and go outermost in memory
 
 # Row positions a (n), b (n × segments) and t (n × rows) → lands (n × segments)
 Rule = Callable[[Indices, Indices, Indices], Land]
@@ -143,7 +144,10 @@ def _by_projection(points: Points, a: Indices, b: Indices, t: Indices) -> Land:
     first = bits.argmin(axis=-1)
     batch = np.arange(len(t))[:, None]
     outermost = points.take([t[batch, first], t[batch, last]], axis=0)
-    return no_mans_land(A, B, np.moveaxis(outermost, 0, -2))
+    ends_and_rows = [A, B, np.moveaxis(outermost, 0, -2)]
+    if points.shape[1] <= FEW_FEATURES:
+        ends_and_rows = [np.asfortranarray(array) for array in ends_and_rows]
+    return no_mans_land(*ends_and_rows)
 
 
 def _by_crossing(
@@ -166,6 +170,6 @@ def _by_crossing(
 def _gather(points: Points, rows: Indices) -> Points:
     """points[rows], laid out in memory so that NumPy's inner loops are long."""
     gathered = points.take(rows, axis=0)
-    if points.shape[1] > 12:
+    if points.shape[1] > FEW_FEATURES:
         return gathered
     return np.ascontiguousarray(gathered.swapaxes(1, 2)).swapaxes(1, 2)

@@ -56,7 +56,7 @@ def plot_intervals(summaries: Mapping[str, pd.DataFrame], title: str) -> Picture
 
 @styled
 def plot_lands_by_dimension(summary: pd.DataFrame) -> Picture:
-    """The share of segments with a land, from `summarise(…, by=["rule", "features"])`."""
+    """The share of segments with a land, summarised by rule and features."""
     words = ", ".join(f"{r} in {n}: {m:.0%}" for (r, n), m in summary["mean"].items())
     picture, ax = new_picture(
         "How often each rule finds any land, as dimensions grow",

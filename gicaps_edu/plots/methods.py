@@ -24,21 +24,20 @@ from gicaps_edu.plots.style import (
 
 __all__ = ["plot_overlap_trial", "plot_settings"]
 
-MEASURES = "In the square {overlap:.1%}, gap {gap:.1f},\ndrift {drift:.2f}, novelty {novelty:.2f}"
+MEASURES = (
+    "In the square {overlap:.1%}, gap {gap:.1f},\n"
+    "drift {drift:.2f}, novelty {novelty:.2f}"
+)
 
 
 @styled
 def plot_overlap_trial(trial: OverlapTrial) -> Picture:
     """SMOTE, the recipe and GICaPS on one draw, each under its measures."""
-    words = {
-        role: f"{ROLES[role].label}\n{MEASURES.format(**values)}"
-        for role, values in trial.measures.items()
-    }
+    words = {role: MEASURES.format(**values) for role, values in trial.measures.items()}
+    alt = " ".join(f"{ROLES[role].label}: {words[role]}." for role in words)
     picture, axes = new_picture(
         f"The classes share the dashed square, {MINORITY_LOW} to {trial.majority_high}",
-        " ".join(
-            f"{w.replace(chr(10), ': ', 1)}.".replace("\n", " ") for w in words.values()
-        ),
+        alt.replace("\n", " "),
         columns=3,
         size=(12, 5),
     )
@@ -53,7 +52,7 @@ def plot_overlap_trial(trial: OverlapTrial) -> Picture:
         )
         plane(ax, (180, 520))
         ax.set(xticks=[200, 500], yticks=[200, 500])  # each tick slows a live figure
-        ax.set_title(words[role], y=1, size="small")
+        ax.set_title(f"{ROLES[role].label}\n{words[role]}", y=1, size="small")
         ax.label_outer()
     return picture
 

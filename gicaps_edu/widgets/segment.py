@@ -118,7 +118,7 @@ def _looks() -> dict[str, Any]:
 def _marker(role: Role) -> dict[str, Any]:
     marker, width = MarkerStyle(role.marker), 1.25 * np.sqrt(role.size)
     on_screen = marker.get_transform().frozen().scale(width, -width)  # type: ignore[attr-defined]
-    outline = np.round(marker.get_path().to_polygons(on_screen)[0], 2)
+    outline = np.asarray(marker.get_path().to_polygons(on_screen)[0]).round(2)
     return {
         "label": role.label,
         "points": " ".join(f"{x},{y}" for x, y in outline),
