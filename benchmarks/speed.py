@@ -4,10 +4,10 @@ uv run python benchmarks/speed.py [main] [more] [growth] [shipped] [under]
 """
 
 import argparse
-import time
 import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
+from timeit import timeit
 from typing import Any
 
 import numpy as np
@@ -59,14 +59,24 @@ def shipped_cases() -> Iterator[Case]:
     return ((name, *load_dataset(name)) for name in DATASETS)
 
 
-def seconds(run: Callable[[], Any]) -> float:
-    """The median of as many runs as start within three seconds."""
-    times: list[float] = []
-    while sum(times) < 3 and len(times) < 101:
-        start = time.perf_counter()
+def seconds(runs: list[Callable[[], Any]]) -> list[float]:
+    """Each run's median time over up to 101 rounds, or as many as start in 20 seconds.
+
+    The runs take turns, so that a slow spell of the machine falls on all alike.
+    """
+    rounds: list[list[float]] = []
+    while np.sum(rounds) < 20 and len(rounds) < 101:
+        rounds.append([timeit(run, number=1) for run in runs])
+    return np.median(rounds, axis=0).tolist()
+
+
+def works(run: Callable[[], Any]) -> bool:
+    """imbalanced-learn's samplers refuse tiny classes."""
+    try:
         run()
-        times.append(time.perf_counter() - start)
-    return float(np.median(times))
+    except (ValueError, RuntimeError):
+        return False
+    return True
 
 
 def megabytes(run: Callable[[], Any]) -> float:
@@ -85,15 +95,10 @@ def oversampling(cases: Iterator[Case]) -> None:
     row(*["---"] * 7)
     ratios = []
     for name, X, y in cases:
-        times, memory = {}, {}
-        for sampler in OVERSAMPLERS:
-            run = partial(sampler(random_state=0).fit_resample, X, y)
-            try:
-                if sampler in (ADASYN, GICaPS):
-                    memory[sampler] = megabytes(run)
-                times[sampler] = seconds(run)
-            except (ValueError, RuntimeError):
-                tracemalloc.stop()
+        runs = {s: partial(s(random_state=0).fit_resample, X, y) for s in OVERSAMPLERS}
+        runs = {s: run for s, run in runs.items() if len(X) > 10**4 or works(run)}
+        memory = {s: megabytes(runs[s]) for s in (ADASYN, GICaPS) if s in runs}
+        times = dict(zip(runs, seconds(list(runs.values())), strict=True))
         peers = [times[peer] for peer in (ADASYN, BorderlineSMOTE) if peer in times]
         ratios += [times[GICaPS] / min(peers)] if peers else []
         row(
@@ -117,7 +122,7 @@ def undersampling() -> None:
     for n in (20, 200, 2000):
         made = [s(sampling_strategy={0: n}, random_state=0) for s in samplers]
         runs = [partial(sampler.fit_resample, X[rows], y[rows]) for sampler in made]
-        times = [f"{seconds(run):.3g}" for run in runs]
+        times = [f"{time:.3g}" for time in seconds(runs)]
         row(f"{n:,}", *times, f"{megabytes(runs[-1]):.0f}")
     ratios = coverage_ratios(n_draws=20)
     print(f"\nDistance to the nearest kept row, over random undersampling's:\n{ratios}")

@@ -13,7 +13,7 @@ from gicaps_edu._types import Floats, Indices, Points
 from gicaps_edu.geometry.blocks import blocks
 from gicaps_edu.geometry.projection import dot
 
-CELL_BALLS = 128
+CELL_BALLS = 160
 CELL_VALUES = 2**22  # of its rows: 32 MB
 
 

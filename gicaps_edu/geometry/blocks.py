@@ -12,7 +12,7 @@ from threadpoolctl import ThreadpoolController
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-BLOCK = 2**19  # values in one working array: 4 MB
+BLOCK = 2**18  # values in one working array: 2 MB
 MAX_THREADS = 8  # more would only queue for Python's lock
 
 

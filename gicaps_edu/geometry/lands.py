@@ -24,7 +24,7 @@ from gicaps_edu.geometry.projection import (
 )
 
 STAR = 10  # segments that leave one row are tried together, up to this many
-BATCH = 128  # against this many rows at a time
+BATCH = 96  # against this many rows at a time
 FEW_FEATURES = 12  # so few make a slow inner loop, and go outermost in memory
 
 # Row positions a (n), b (n × segments) and t (n × rows) → lands (n × segments)
