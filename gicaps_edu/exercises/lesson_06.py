@@ -35,7 +35,7 @@ def force_near_copies() -> list[list[float]]:
 
 
 def _points_around_a_segment() -> list[Inputs]:
-    around = [[5, 2], [-1, 1], [5, 20], [1, 8], [9, 8], [5, -8], [6, 8], [4, 8], [0, 0]]
+    around = [[5, 2], [-1, 1], [0, 0], [5, 20], [1, 8], [9, 8], [5, -8], [6, 8], [4, 8]]
     cases = [{"a": A, "b": B, "t": np.array(t, dtype=float)} for t in around]
     a, b = np.array([[7.0, 7, 7], [7, 7, 3]])
     return [*cases, *({"a": a, "b": b, "t": np.array([8, 6, z])} for z in (5.0, 0.0))]

@@ -122,8 +122,8 @@ def overlap_trial(
 def two_islands(seed: int) -> article.Scene:
     """A minority of two groups of 15, with empty ground between them."""
     rng = np.random.default_rng(seed)
-    majority = rng.uniform([0, 0], [500, 200], size=(N_MAJORITY, 2))
-    minority = rng.normal(np.repeat([[90, 400], [410, 400]], 15, axis=0), 28)
+    majority = rng.uniform([0, 0], [500, 120], size=(N_MAJORITY, 2))
+    minority = rng.normal(np.repeat([[110, 410], [390, 410]], 15, axis=0), 25)
     y = np.repeat([article.MAJORITY, article.MINORITY], [len(majority), len(minority)])
     return article.Scene(np.vstack([majority, minority]), y, seed)
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from threadpoolctl import threadpool_limits
 
 from gicaps_edu.experiments.draws import many_draws
 from gicaps_edu.sampling import GICaPS
@@ -42,7 +43,8 @@ def cross_predict(
             for true, predicted in zip(y, guesses, strict=True):
                 yield {"method": method, "true": true, "predicted": predicted}
 
-    return many_draws(one_deal, n_repeats)
+    with threadpool_limits(1):  # on small tables, threads cost more than they gain
+        return many_draws(one_deal, n_repeats)
 
 
 def recalls(predictions: pd.DataFrame, by: str = "true") -> pd.DataFrame:

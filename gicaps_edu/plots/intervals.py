@@ -35,10 +35,10 @@ def plot_intervals(summaries: Mapping[str, pd.DataFrame], title: str) -> Picture
         size=(12, 1.9 + 0.42 * len(methods)),
         share=False,
     )
+    picture.set_layout_engine("constrained", wspace=0.06, w_pad=0.1)
     for ax, (name, table) in zip(picture.axes, summaries.items(), strict=True):
-        for row, (method, (mean, low, high)) in enumerate(
-            table.loc[methods].iterrows()
-        ):
+        for row, method in enumerate(methods):
+            mean, low, high = table.loc[method]
             roles = (role for word, role in METHOD_ROLES.items() if word in method)
             look = ROLES[next(roles, "new")]
             ax.plot([low, high], [row, row], color=INK, lw=2)

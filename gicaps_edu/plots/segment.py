@@ -102,8 +102,12 @@ def _draw(ax: Axes, segment: Segment) -> None:
         scatter(
             ax, segment.new, role, s=70, zorder=8, edgecolors=INK, label="New point"
         )
+    # A whole lens is so tall that the segment would be too small to read.
     length = float(np.linalg.norm(segment.b - segment.a))
-    frame(ax, np.vstack([segment.region, segment.a, segment.b]), margin=0.13 * length)
+    from_middle = np.linalg.norm(segment.others - (segment.a + segment.b) / 2, axis=1)
+    near = segment.others[segment.intrudes | (from_middle < 0.75 * length)]
+    shown = [segment.region if by_recipe else near, segment.a, segment.b]
+    frame(ax, np.vstack(shown), margin=0.2 * length)
 
 
 def _draw_ends(ax: Axes, a: Points, b: Points) -> None:

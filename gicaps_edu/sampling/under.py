@@ -15,6 +15,7 @@ from gicaps_edu.sampling.table import Table, take_rows
 
 KEPT_PER_CLUSTER = 3
 MAX_DEFAULT_CLUSTERS = 500
+NUDGE = 1e-7
 KMEANS_ROUNDS = 30  # the clusters only share out the rows, so need not be the best
 
 
@@ -100,7 +101,10 @@ def find_clusters(
         max_iter=KMEANS_ROUNDS,
         random_state=int(rng.integers(2**32)),
     )
-    cluster = k_means.fit_predict(points)
+    # Whole numbers are full of ties. A nudge lets the seed break them, where rounding
+    # would break them differently on each machine.
+    nudged = rng.normal(points - points[0], NUDGE * np.median(points.std(axis=0)))
+    cluster = k_means.fit_predict(nudged)
     order = np.argsort(cluster, kind="stable")
     return np.split(order, np.flatnonzero(np.diff(cluster[order])) + 1)
 
