@@ -6,6 +6,7 @@ uv run python tools/store_lessons.py [NOTEBOOK ...] [--figures FOLDER]
 import argparse
 import base64
 import os
+import re
 import shutil
 import time
 from pathlib import Path
@@ -34,12 +35,23 @@ def run(path: Path) -> nbformat.NotebookNode:
     return notebook
 
 
+def is_prose(cell: nbformat.NotebookNode) -> bool:
+    """Does the cell only check the text's claims, or write a paragraph of it?"""
+    outputs = [output.get("data", {}) for output in cell.outputs]
+    if not outputs:
+        return re.search(r"^\s*assert ", cell.source, re.MULTILINE) is not None
+    return "say(" in cell.source and all("text/markdown" in data for data in outputs)
+
+
 def tidy(notebook: nbformat.NotebookNode) -> None:
-    """Drop what differs between machines, and give the website its alternative text."""
+    """Drop what differs between machines, fold prose cells, and copy out alt text."""
     notebook.metadata = nbformat.from_dict(METADATA)  # widget state goes with the rest
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"
         cell.metadata.pop("mystnb", None)
+        cell.metadata.pop("jupyter", None)
+        if cell.cell_type == "code" and is_prose(cell):
+            cell.metadata["jupyter"] = {"source_hidden": True}
         for output in cell.get("outputs", []):
             data = output.get("data", {})
             if WIDGET in data:

@@ -94,7 +94,7 @@ class Write(Exercise):
             result = attempt(answer, inputs)
             if is_blank(result):
                 return self._untried()
-            if fault := self._fault(result, inputs):
+            if fault := self._fault(answer, result, inputs):
                 given = ", ".join(f"{k} = {brief(v)}" for k, v in inputs.items())
                 facts = {"Input": given, "Came back": brief(result)}
                 if self.judge is None:
@@ -102,7 +102,7 @@ class Write(Exercise):
                 return self._wrong(facts, fault)
         return self._right()
 
-    def _fault(self, result: Any, inputs: Inputs) -> str | None:
+    def _fault(self, answer: Function, result: Any, inputs: Inputs) -> str | None:
         """A hint about what is wrong with one result, or None if it is right."""
         if result is None:
             return "Nothing came back. End your function with a return line."
@@ -114,7 +114,9 @@ class Write(Exercise):
         if agree(result, attempt(self.solution, inputs), self.tolerance):
             return None
         for mistake, hint in self.mistakes:
-            if agree(result, attempt(mistake, inputs), self.tolerance):
+            # On a single case, two different mistakes often give the same result.
+            pairs = ((attempt(answer, c), attempt(mistake, c)) for c in self.cases())
+            if all(agree(*pair, self.tolerance) or _both_fail(*pair) for pair in pairs):
                 return hint
         return self.hint
 
@@ -164,6 +166,10 @@ def attempt(function: Function, inputs: Inputs) -> Any:
             return function(*deepcopy(list(inputs.values())))
     except Exception as error:
         return error
+
+
+def _both_fail(*results: Any) -> bool:
+    return all(isinstance(result, Exception) for result in results)
 
 
 def agree(given: Any, expected: Any, tolerance: float) -> bool:

@@ -62,4 +62,4 @@ def gains_over_sets(
 
 def _stored(name: str) -> pd.DataFrame:
     with files("gicaps_edu.experiments").joinpath(name).open("rb") as file:
-        return pd.read_csv(file, converters={"failed": str})
+        return pd.read_csv(file, dtype={"failed": "str"}).fillna({"failed": ""})

@@ -1,0 +1,84 @@
+"""The package's layers, and the names that it has promised to keep."""
+
+import ast
+import re
+import subprocess
+import sys
+from importlib import import_module
+
+import pytest
+
+from tests.lessons import LESSONS, ROOT, cells
+from tools.public_names import parameters, public_modules
+
+LAYERS = [
+    {"_types", "_progress"},
+    {"geometry"},
+    {"sampling"},
+    {"datasets", "tables", "article", "measures"},
+    {"experiments", "evaluation", "__init__"},
+    {"plots", "article_figures"},
+    {"widgets", "exercises", "lesson", "cli"},
+]
+LAYER = {part: number for number, parts in enumerate(LAYERS) for part in parts}
+PROMISED = {
+    words[0]: words[1:]
+    for line in (ROOT / "tests" / "public_names.txt").read_text("utf-8").splitlines()
+    if (words := line.split())
+}
+
+
+def imported(source):
+    """The (module, name) of each of our imports at the top level."""
+    for node in ast.parse(source).body:
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("gicaps_edu"):
+            yield from ((node.module, alias.name) for alias in node.names)
+
+
+def test_imports_run_one_way():
+    for file in (ROOT / "gicaps_edu").rglob("*.py"):
+        own = file.relative_to(ROOT).with_suffix("").parts[1]
+        for module, name in imported(file.read_text("utf-8")):
+            other = f"{module}.{name}".split(".")[1]
+            assert LAYER.get(other, LAYER["__init__"]) <= LAYER[own], (
+                f"{file} imports {module}"
+            )
+
+
+def test_importing_loads_no_drawing_and_changes_no_setting():
+    program = """
+import sys, warnings
+import imblearn, numpy as np, pandas as pd, sklearn
+
+def settings():
+    return repr([np.get_printoptions(), np.geterr(), np.random.get_state(),
+                 sklearn.get_config(), pd.options.display.precision, warnings.filters])
+
+before = settings()
+import gicaps_edu
+assert settings() == before
+heavy = {"matplotlib", "seaborn", "IPython", "ipywidgets", "jupyterlab"}
+assert not heavy & sys.modules.keys()
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_a_lesson_uses_only_public_names(lesson):
+    source = "\n".join(cell.source for cell in cells(lesson, "code"))
+    used = {f"{module}:{name}" for module, name in imported(source)}
+    used |= {f"gicaps_edu.article:{n}" for n in re.findall(r"\barticle\.(\w+)", source)}
+    assert used and used <= PROMISED.keys()
+
+
+def test_every_promised_name_keeps_its_parameters():
+    for path, promised in PROMISED.items():
+        module, name = path.split(":")
+        now = parameters(getattr(import_module(module), name))
+        assert now[: len(promised)] == promised, path
+        assert all(added.endswith("=") for added in now[len(promised) :]), path
+
+
+def test_every_public_name_is_promised():
+    public = {f"{m.__name__}:{name}" for m in public_modules() for name in m.__all__}
+    assert public == PROMISED.keys()

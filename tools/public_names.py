@@ -1,0 +1,35 @@
+"""List the package's public names, with their parameters.
+
+uv run python -m tools.public_names > tests/public_names.txt
+"""
+
+import inspect
+import pkgutil
+from collections.abc import Iterator
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+import gicaps_edu
+
+
+def public_modules() -> Iterator[ModuleType]:
+    """Every module that has an `__all__`."""
+    yield gicaps_edu
+    for found in pkgutil.walk_packages(gicaps_edu.__path__, "gicaps_edu."):
+        if hasattr(module := import_module(found.name), "__all__"):
+            yield module
+
+
+def parameters(thing: Any) -> list[str]:
+    """A callable's parameter names, with "=" after those that have a default."""
+    if not callable(thing):
+        return []
+    found = inspect.signature(thing).parameters.values()
+    return [p.name + ("" if p.default is p.empty else "=") for p in found]
+
+
+if __name__ == "__main__":
+    for module in public_modules():
+        for name in module.__all__:
+            print(f"{module.__name__}:{name}", *parameters(getattr(module, name)))
