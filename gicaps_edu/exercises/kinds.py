@@ -113,12 +113,17 @@ class Write(Exercise):
             return self.hint if isinstance(verdict, Exception) else verdict
         if agree(result, attempt(self.solution, inputs), self.tolerance):
             return None
-        for mistake, hint in self.mistakes:
-            # On a single case, two different mistakes often give the same result.
-            pairs = ((attempt(answer, c), attempt(mistake, c)) for c in self.cases())
-            if all(agree(*pair, self.tolerance) or _both_fail(*pair) for pair in pairs):
-                return hint
-        return self.hint
+
+        def matches(mistake: Function, case: Inputs) -> bool:
+            return agree(attempt(answer, case), attempt(mistake, case), self.tolerance)
+
+        # Several mistakes may explain this case. The other cases tell them apart.
+        fits = {
+            hint: sum(matches(mistake, case) for case in self.cases())
+            for mistake, hint in self.mistakes
+            if matches(mistake, inputs)
+        }
+        return max(fits, key=fits.__getitem__, default=self.hint)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -166,10 +171,6 @@ def attempt(function: Function, inputs: Inputs) -> Any:
             return function(*deepcopy(list(inputs.values())))
     except Exception as error:
         return error
-
-
-def _both_fail(*results: Any) -> bool:
-    return all(isinstance(result, Exception) for result in results)
 
 
 def agree(given: Any, expected: Any, tolerance: float) -> bool:

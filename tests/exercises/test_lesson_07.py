@@ -22,7 +22,7 @@ def test_other_right_answers_pass(name, answer):
         ("where_they_cross", 0.2, "Read off"),
         (
             "worst_distance",
-            lambda rows, kept: abs(rows - kept[0]).max(),
+            lambda rows, kept: rows.std(),
             "smallest distance",
         ),
         ("slip_through", [[5, 1, 0], [5, -1, 1], [5, -1, -1]], "Spread them out"),
