@@ -75,7 +75,7 @@ def test_links_lead_somewhere_in_a_learners_copy(name):
 def test_every_cell_has_a_slide_type(name):
     types = [cell.metadata["slideshow"]["slide_type"] for cell in LESSONS[name].cells]
     assert types[0] == "slide"
-    assert set(types) <= {"slide", "", "skip"}  # jupyterlab-deck drops a "-"
+    assert set(types) <= {"slide", "", "fragment", "skip"}  # the deck drops a "-"
 
 
 def test_nbval_fails_when_a_stored_number_is_not_the_computed_one(tmp_path):

@@ -23,7 +23,6 @@ MANUAL = [
     "findings",
     "teaching",
     "sampler",
-    "performance",
     "compare",
     "evidence",
     "audit",

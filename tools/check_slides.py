@@ -34,12 +34,12 @@ def slides(lesson: OpenLesson) -> Iterator[list[int]]:
         match cell["metadata"]["slideshow"]["slide_type"]:
             case "slide":
                 found.append([index])
-            case "":
+            case "" | "fragment":
                 found[-1].append(index)
     lesson.select(0)
     lesson.command("deck:start")
     for cells in found:
-        lesson.page.evaluate(f"lesson.content.activeCellIndex = {cells[0]}")
+        lesson.page.evaluate(f"lesson.content.activeCellIndex = {cells[-1]}")
         lesson.page.wait_for_timeout(500)  # slides fade in
         yield cells
 
