@@ -12,6 +12,7 @@ extensions = [
 html_theme = "sphinx_book_theme"
 html_theme_options = {"use_download_button": False}
 html_copy_source = False
+html_show_search_summary = False  # a browser will not fetch summaries from disk
 
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
@@ -20,4 +21,3 @@ nb_render_markdown_format = "myst"
 
 default_role = "literal"
 autodoc_typehints = "none"
-napoleon_use_ivar = True

@@ -37,7 +37,7 @@ def test_what_the_lesson_says_of_its_example(run):
         "scale",
     ]
     mistyped, mended = lesson["first_report"], lesson["report"]
-    children = int(mistyped.findings[-1].split("parents most: ")[1].split()[0])
+    children = int(mistyped.findings[-1].split("most often: ")[1].split()[0])
     assert 170 < children < 230
     assert "'Alcohol': it is 91," in mistyped.findings[-1]
     assert mistyped.measures["novelty"]["poor"] > 3 * mended.measures["novelty"]["poor"]

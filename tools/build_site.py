@@ -79,12 +79,21 @@ def api_reference() -> str:
             if inspect.isfunction(thing) and thing not in seen:
                 lines += [f".. autofunction:: {name}", ""]
             elif inspect.isclass(thing) and thing not in seen:
-                lines += [f".. autoclass:: {name}", "   :members:", ""]
+                lines += [f".. autoclass:: {name}", "", *_our_methods(thing)]
             elif not callable(thing) and not inspect.ismodule(thing):
                 lines += [f".. py:data:: {name}", f"   :value: {thing!r}", ""]
             if callable(thing):
                 seen.add(thing)
     return "\n".join(lines)
+
+
+def _our_methods(kind: type) -> list[str]:
+    """Not those that scikit-learn and matplotlib add, which link to their manuals."""
+    return [
+        f"   .. automethod:: {name}\n"
+        for name, method in inspect.getmembers(kind, inspect.isfunction)
+        if method.__module__.startswith("gicaps_edu") and not name.startswith("_")
+    ]
 
 
 if __name__ == "__main__":

@@ -65,8 +65,8 @@ def paired_differences(
 def corrected_interval(differences: ArrayLike, n_splits: int) -> tuple[float, float]:
     """A 95% interval for the mean of differences on folds that share training rows."""
     d = np.asarray(differences, dtype=float)
-    overlap = 1 / (n_splits - 1)  # test rows over training rows (Nadeau and Bengio)
-    error = np.sqrt((1 / len(d) + overlap) * d.var(ddof=1))
+    test_per_training_row = 1 / (n_splits - 1)  # the correction of Nadeau and Bengio
+    error = np.sqrt((1 / len(d) + test_per_training_row) * d.var(ddof=1))
     half = stats.t.ppf(0.975, len(d) - 1) * error
     return float(d.mean() - half), float(d.mean() + half)
 

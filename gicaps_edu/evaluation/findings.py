@@ -116,8 +116,9 @@ def _busiest_parent(change: Change) -> Iterator[str]:
             index = "" if str(name) == str(row) else f", with the index {name},"
             yield (
                 f"In {quote(change.labels[code])}, the row at position {row}{index} "
-                f"parents most: {children[row]:,} of {counted(n_new, 'new row')}, "
-                f"where the average row parents {children[real].mean():,.1f}.{oddity}"
+                f"is a parent most often: {children[row]:,} of "
+                f"{counted(n_new, 'new row')}, against {children[real].mean():,.1f} "
+                f"for the average row.{oddity}"
             )
 
 

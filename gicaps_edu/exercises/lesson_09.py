@@ -80,8 +80,8 @@ def _judge_sampler(answer: Any) -> tuple[str, str] | None:
     mean = correct_risk(risk, ill.mean(), PREVALENCE).mean()
     if abs(mean - PREVALENCE) >= 0.02:
         return None
-    hint = "Not far enough. Which sampler changes where a class's rows lie the most?"
-    return f"a corrected mean risk of {mean:.1%}", hint
+    hint = "Not far enough. Push GICaPS's margin close to 1, or try NearMiss()."
+    return f"a corrected mean risk of {mean:.2%}", hint
 
 
 EXERCISES: list[Exercise] = [
@@ -95,7 +95,7 @@ EXERCISES: list[Exercise] = [
             (20 / 300, "Nearly. Only the healthy can be false alarms: 1 / (1 + miss)."),
             (300 / 320, "A costly miss should lower the threshold, not raise it."),
             (1 / 301, "Count the miss in false alarms first: 300 / 20."),
-            (6.25, "Give a fraction, not a percentage."),
+            (6.25, "Give a number between 0 and 1, not a percentage."),
         ],
     ),
     Write(

@@ -66,6 +66,9 @@ def _judge_leak(answer: Any) -> tuple[str, str] | None:
         return f"{n} different value(s)", hint
     X[LEAK] = column
     for problem in find_problems(X, y):
+        if LEAK in problem.columns and problem.kind == "scale":
+            hint = "Multiply or divide it, until it spreads about as widely as age."
+            return "find_problems noticed its scale, though not the leak", hint
         if LEAK in problem.columns:
             return problem.text, "find_problems saw it. Make it look like the others."
     results = compare(X, y, methods=[], n_repeats=1)

@@ -86,11 +86,13 @@ def test_the_outlier_is_named_and_nothing_is_changed():
     X.index = [f"p{i}" for i in X.index]
     before, sampler = X.copy(), GICaPS(random_state=0)
     report = audit(X, y, sampler)
-    assert says(report, f"position {row}, with the index p{row}, parents most")
+    assert says(
+        report, f"position {row}, with the index p{row}, is a parent most often"
+    )
     assert says(report, "Check its 'age': it is 999")
     assert_frame_equal(X, before)
     assert not hasattr(sampler, "provenance_")
-    assert not says(audit(X, y, SMOTE), "parents most")
+    assert not says(audit(X, y, SMOTE), "is a parent most often")
 
 
 def test_text_and_constant_columns_change_no_measure():

@@ -45,3 +45,8 @@ def test_other_right_answers_pass(name, answer):
 def test_plausible_wrong_answers_get_a_hint(name, answer, hint):
     feedback = find(name).grade(answer)
     assert feedback.status == "wrong" and hint in feedback.text
+
+
+def test_adding_up_the_features_fails_on_a_falling_diagonal():
+    feedback = find("find_position").grade(lambda a, b, new: sum(new - a) / sum(b - a))
+    assert feedback.status == "wrong"
