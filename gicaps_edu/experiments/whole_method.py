@@ -35,11 +35,13 @@ def cross_predict(
 
     Each seed deals the rows into five folds anew, and all pipelines get the same folds.
     """
+    # A speck of noise settles tied neighbours, whose order differs between versions.
+    X = np.random.default_rng(0).normal(X, 1e-6 * np.std(np.asarray(X), axis=0))
 
     def one_deal(seed: int) -> Iterator[dict[str, Any]]:
         folds = StratifiedKFold(5, shuffle=True, random_state=seed)
         for method, pipeline in pipelines.items():
-            guesses = cross_val_predict(pipeline, np.asarray(X), y, cv=folds)
+            guesses = cross_val_predict(pipeline, X, y, cv=folds)
             for true, predicted in zip(y, guesses, strict=True):
                 yield {"method": method, "true": true, "predicted": predicted}
 
