@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 
@@ -32,6 +33,7 @@ def test_it_holds_no_widget_state_hidden_rows_or_local_paths(name):
     stored = json.dumps(LESSONS[name])
     for unwanted in ["vnd.jupyter.widget", "<th>...</th>", "site-packages", "/tmp/"]:
         assert unwanted not in stored
+    assert not re.search(r"rows x \d+ columns", stored)  # how pandas ends a cut table
     assert ROOT.as_posix() not in stored
 
 
@@ -80,15 +82,13 @@ def test_every_cell_has_a_slide_type(name):
 
 def test_nbval_fails_when_a_stored_number_is_not_the_computed_one(tmp_path):
     lesson = nbformat.read(FOLDER / "01_screening.ipynb", as_version=4)
-    at, data = next(
-        (at, output.data)
-        for at, cell in enumerate(lesson.cells)
-        for output in cell.get("outputs", [])
-        if "95" in output.get("data", {}).get("text/plain", "")
-    )
-    data["text/plain"] = data["text/plain"].replace("95", "96")
-    lesson.cells = lesson.cells[: at + 1]
+    lesson.cells = lesson.cells[:9]
+    number, table = (lesson.cells[at].outputs[0].data for at in (5, 8))
+    for data in (number, table):
+        data["text/plain"] = data["text/plain"].replace("95", "96")
     nbformat.write(lesson, tmp_path / "changed.ipynb")
-    command = [sys.executable, "-m", "pytest", "-c", ROOT / "pyproject.toml", tmp_path]
-    result = subprocess.run(command, capture_output=True, check=False)
-    assert b"1 failed" in result.stdout and b"Cell outputs differ" in result.stdout
+    shutil.copy(ROOT / "conftest.py", tmp_path)
+    command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, check=False)
+    assert b"2 failed, 2 passed" in result.stdout
+    assert b"Cell outputs differ" in result.stdout

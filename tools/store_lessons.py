@@ -57,6 +57,7 @@ def tidy(notebook: nbformat.NotebookNode) -> None:
             if WIDGET in data:
                 output.data = {"text/plain": "Run this cell to use the live figure."}
             if "image/png" in data:
+                data.pop("text/html", None)  # a second copy of the picture
                 cell.metadata["mystnb"] = {"image": {"alt": data["text/plain"]}}
 
 

@@ -1,7 +1,9 @@
 """The course's look: one colour and one marker for each role."""
 
+from base64 import b64encode
 from collections.abc import Callable
 from functools import cache, wraps
+from html import escape
 from importlib.util import find_spec
 from io import BytesIO
 from pathlib import Path
@@ -95,11 +97,17 @@ class Picture(Figure):
     def _ipython_display_(self) -> None:
         from IPython.display import display
 
-        display(
-            {"image/png": self.png(), "text/plain": self.alt},
-            metadata={"image/png": {"alt": self.alt}},
-            raw=True,
-        )
+        png = self.png()
+        # JupyterLab gives a screen reader the alternative text only from HTML.
+        forms = {"image/png": png, "text/html": image_tag(png, self.alt)}
+        metadata = {"image/png": {"alt": self.alt}}
+        display(forms | {"text/plain": self.alt}, metadata=metadata, raw=True)
+
+
+def image_tag(png: bytes, alt: str) -> str:
+    """HTML that holds a picture, with its alternative text."""
+    source = f"data:image/png;base64,{b64encode(png).decode()}"
+    return f'<img src="{source}" alt="{escape(alt)}" style="max-width: 100%">'
 
 
 def new_picture(

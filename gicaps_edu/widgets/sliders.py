@@ -1,13 +1,12 @@
 """Sliders that redraw a picture."""
 
-from base64 import b64encode
 from collections.abc import Callable
 from html import escape
 from io import BytesIO
 
 from ipywidgets import HTML, HBox, Layout, ValueWidget, VBox
 
-from gicaps_edu.plots.style import Picture
+from gicaps_edu.plots.style import Picture, image_tag
 
 
 def live_figure(draw: Callable[..., Picture], **sliders: ValueWidget) -> VBox:
@@ -25,7 +24,7 @@ def live_figure(draw: Callable[..., Picture], **sliders: ValueWidget) -> VBox:
             # Jupyter would hide it in a log, and leave the old picture standing.
             image.value, caption.value = "", escape(str(refusal))
         else:
-            image.value, caption.value = _image_tag(picture), escape(picture.alt)
+            image.value, caption.value = _quick_image(picture), escape(picture.alt)
 
     for slider in sliders.values():
         slider.continuous_update = False  # or a drag would queue dozens of pictures
@@ -36,9 +35,8 @@ def live_figure(draw: Callable[..., Picture], **sliders: ValueWidget) -> VBox:
     return VBox([controls, image, caption])
 
 
-def _image_tag(picture: Picture) -> str:
+def _quick_image(picture: Picture) -> str:
     """ipywidgets' own Image has no alternative text."""
     png = BytesIO()
     picture.savefig(png, format="png", pil_kwargs={"compress_level": 1})  # the quickest
-    source = f"data:image/png;base64,{b64encode(png.getvalue()).decode()}"
-    return f'<img src="{source}" alt="{escape(picture.alt)}" style="max-width: 100%">'
+    return image_tag(png.getvalue(), picture.alt)

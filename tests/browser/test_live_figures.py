@@ -33,6 +33,8 @@ def middle(element):
 
 def test_a_threshold_of_100_finds_nobody(run_lesson):
     lesson = run_lesson("01_screening")
+    still = lesson.select(3).locator("img")
+    expect(still).to_have_attribute("alt", re.compile("5 ill of 100"))
     cell, caption = live_cell(lesson)
     expect(caption).to_contain_text("threshold 50: accuracy 93.3%")
     handle = slider(cell, "Threshold")
