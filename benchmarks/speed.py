@@ -48,6 +48,9 @@ def more_cases() -> Iterator[Case]:
         name, X, y = synthetic(10**5, n_features)
         X[np.argmax(y == 1)] = 1e6
         yield f"{name}, a far outlier", X, y
+    X, y = np.random.default_rng(0).normal(size=(10**5, 30)), np.arange(10**5) < 2000
+    X[~y] *= 0.05  # our worst case: nearly every majority row is in every lens
+    yield "100,000 × 30, 2%, a tight majority", X, y
 
 
 def growth_cases() -> Iterator[Case]:

@@ -14,7 +14,7 @@ from gicaps_edu.geometry.blocks import blocks
 from gicaps_edu.geometry.projection import dot
 
 CELL_BALLS = 160
-CELL_VALUES = 2**22  # of its rows: 32 MB
+CELL_VALUES = 2**20  # of its rows: 8 MB. It also bounds how many can pass the sieve.
 
 
 class Cell(NamedTuple):

@@ -1,5 +1,7 @@
 """The fast searches give what trying everything gives."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -72,6 +74,18 @@ def test_threads_change_nothing():
         alone = find_lands(X, y, a, b)
     with threadpool_limits(2):
         assert_array_equal(find_lands(X, y, a, b), alone)
+
+
+def test_memory_stays_bounded_when_every_row_is_in_every_lens():
+    X, y = awkward("plain", 130_000, 30), np.arange(130_000) >= 160
+    X[y] *= 0.01  # a tight majority in the middle of the minority
+    a, b = join_neighbours(X[:160], 2)
+    tracemalloc.start()
+    with threadpool_limits(1):
+        find_lands(X, y, a, b)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 150e6
 
 
 def test_minus_zero_is_zero():
