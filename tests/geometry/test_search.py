@@ -1,13 +1,12 @@
 """The fast searches give what trying everything gives."""
 
-import tracemalloc
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 from threadpoolctl import threadpool_limits
 
+from benchmarks.speed import megabytes
 from gicaps_edu.geometry import balls
 from gicaps_edu.geometry.lands import find_lands
 from gicaps_edu.geometry.neighbours import distinct_rows, join_neighbours, nearest_rows
@@ -80,12 +79,8 @@ def test_memory_stays_bounded_when_every_row_is_in_every_lens():
     X, y = awkward("plain", 130_000, 30), np.arange(130_000) >= 160
     X[y] *= 0.01  # a tight majority in the middle of the minority
     a, b = join_neighbours(X[:160], 2)
-    tracemalloc.start()
     with threadpool_limits(1):
-        find_lands(X, y, a, b)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 150e6
+        assert megabytes(lambda: find_lands(X, y, a, b)) < 150
 
 
 def test_minus_zero_is_zero():
