@@ -18,9 +18,9 @@ from sklearn.preprocessing import scale
 from gicaps_edu import GICaPS, compare
 from gicaps_edu._progress import progress
 from gicaps_edu.datasets import DATASETS
+from gicaps_edu.evaluation.comparison.remedies import seeded
+from gicaps_edu.evaluation.comparison.scores import SCORES
 from gicaps_edu.evaluation.differences import mean_scores
-from gicaps_edu.evaluation.remedies import seeded
-from gicaps_edu.evaluation.scores import SCORES
 from gicaps_edu.experiments.quality import (
     LEARNERS,
     gains_over_sets,

@@ -10,7 +10,7 @@ from scipy.spatial import Delaunay, KDTree
 from sklearn.neighbors import NearestNeighbors
 
 from gicaps_edu._types import Floats, Points
-from gicaps_edu.geometry.neighbours import TREE_FEATURES
+from gicaps_edu.geometry._search.neighbours import TREE_FEATURES
 
 __all__ = [
     "centre_share",

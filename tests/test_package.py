@@ -14,6 +14,7 @@ from tools.public_names import parameters, public_modules
 LAYERS = [
     {"_types", "_progress"},
     {"geometry"},
+    {"_intake"},
     {"sampling"},
     {"datasets", "tables", "article", "measures"},
     {"experiments", "evaluation", "__init__"},

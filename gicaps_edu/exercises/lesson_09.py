@@ -6,7 +6,7 @@ import numpy as np
 from imblearn.under_sampling import NearMiss
 
 from gicaps_edu._types import Floats, Mask
-from gicaps_edu.evaluation.remedies import seeded
+from gicaps_edu.evaluation.comparison.remedies import seeded
 from gicaps_edu.exercises.kinds import Challenge, Exercise, Inputs, Predict, Write
 from gicaps_edu.experiments.risk import (
     PREVALENCE,

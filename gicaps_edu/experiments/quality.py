@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 
 from gicaps_edu.datasets import load_dataset
-from gicaps_edu.evaluation.remedies import BASELINE
+from gicaps_edu.evaluation.comparison.remedies import BASELINE
 from gicaps_edu.experiments.draws import summarise
 
 __all__ = ["gains_over_sets", "stored_new_rows", "stored_scores"]

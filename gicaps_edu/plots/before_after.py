@@ -11,7 +11,7 @@ from matplotlib.collections import PathCollection
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from gicaps_edu._types import Points
-from gicaps_edu.evaluation.views import View
+from gicaps_edu.evaluation.auditing.views import View
 from gicaps_edu.plots.style import (
     FAINT,
     INK,

@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from gicaps_edu.evaluation.scores import SCORES
+from gicaps_edu.evaluation.comparison.scores import SCORES
 from gicaps_edu.plots.style import (
     FAINT,
     INK,

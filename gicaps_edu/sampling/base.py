@@ -9,8 +9,8 @@ import numpy as np
 from imblearn.base import BaseSampler
 from sklearn.utils._param_validation import Interval, StrOptions
 
-from gicaps_edu.sampling.labels import Labels
-from gicaps_edu.sampling.table import Table
+from gicaps_edu._intake.labels import Labels
+from gicaps_edu._intake.table import Table
 
 COUNT_OR_NONE = [Interval(Integral, 1, None, closed="left"), None]
 

@@ -8,9 +8,16 @@ import pandas as pd
 from imblearn.over_sampling.base import BaseOverSampler
 from sklearn.utils._param_validation import Interval, StrOptions
 
+from gicaps_edu._intake.labels import Labels
+from gicaps_edu._intake.limits import check_neighbours, check_result
+from gicaps_edu._intake.table import Table, take_rows
 from gicaps_edu._types import Floats, Fractions, Indices, Mask, Points, Seed
-from gicaps_edu.geometry.lands import find_classmates, find_lands
-from gicaps_edu.geometry.neighbours import distinct_rows, join_neighbours, row_distances
+from gicaps_edu.geometry._search.lands import find_classmates, find_lands
+from gicaps_edu.geometry._search.neighbours import (
+    distinct_rows,
+    join_neighbours,
+    row_distances,
+)
 from gicaps_edu.geometry.placement import (
     free_fraction,
     segment_weights,
@@ -19,9 +26,6 @@ from gicaps_edu.geometry.placement import (
 )
 from gicaps_edu.geometry.projection import add_margin
 from gicaps_edu.sampling.base import COUNT_OR_NONE, TableSampler, shared_constraints
-from gicaps_edu.sampling.labels import Labels
-from gicaps_edu.sampling.limits import check_neighbours, check_result
-from gicaps_edu.sampling.table import Table, take_rows
 
 
 class Segments(NamedTuple):

@@ -6,12 +6,12 @@ import numpy as np
 from imblearn.under_sampling.base import BaseUnderSampler
 from sklearn.cluster import KMeans
 
+from gicaps_edu._intake.labels import Labels
+from gicaps_edu._intake.table import Table, take_rows
 from gicaps_edu._types import Indices, Points, Seed
+from gicaps_edu.geometry._search.neighbours import distinct_rows
 from gicaps_edu.geometry.angles import angular_spread, pick_by_angle, quotas
-from gicaps_edu.geometry.neighbours import distinct_rows
 from gicaps_edu.sampling.base import COUNT_OR_NONE, TableSampler, shared_constraints
-from gicaps_edu.sampling.labels import Labels
-from gicaps_edu.sampling.table import Table, take_rows
 
 KEPT_PER_CLUSTER = 3
 MAX_DEFAULT_CLUSTERS = 500

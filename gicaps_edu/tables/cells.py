@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 from unicodedata import normalize
 from xml.etree.ElementTree import ParseError
 
-from gicaps_edu.tables.wording import listing, quote
+from gicaps_edu._intake.wording import listing, quote
 
 Cell: TypeAlias = str | int | float  # only a workbook has cells that are numbers
 Rows: TypeAlias = dict[int, list[Cell]]  # empty rows are left out

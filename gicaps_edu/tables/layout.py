@@ -3,8 +3,8 @@
 from collections import Counter
 from itertools import islice, zip_longest
 
+from gicaps_edu._intake.wording import counted, listing, quote
 from gicaps_edu.tables.cells import TOP, Cell, Rows, holds, plain
-from gicaps_edu.tables.wording import counted, listing, quote
 
 Columns = dict[str, tuple[Cell, ...]]
 

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from gicaps_edu._intake.columns import Kind, kind_of
 from gicaps_edu._types import Indices
-from gicaps_edu.sampling.columns import Kind, kind_of
 
 NEW = -1
 

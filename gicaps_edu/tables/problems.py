@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from gicaps_edu._intake.wording import counted, listing, quote
 from gicaps_edu.tables.cells import plain
 from gicaps_edu.tables.origins import as_table, number_columns
 from gicaps_edu.tables.saving import MARK
-from gicaps_edu.tables.wording import counted, listing, quote
 
 SCALE_RATIO = 20  # a column this much narrower gives 1/400 of a squared distance
 FEW_ROWS = 10  # with fewer, all values of any column may differ by chance

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from gicaps_edu._intake.wording import listing, quote
 from gicaps_edu.tables import cells, layout
 from gicaps_edu.tables.values import MISSING, Column, Numerals
-from gicaps_edu.tables.wording import listing, quote
 
 WORKBOOKS = (".xlsx", ".xlsm")
 OTHER_FORMATS = (".xls", ".xlsb", ".ods", ".numbers", ".parquet", ".zip", ".gz")

@@ -16,9 +16,9 @@ from zipfile import ZipFile, ZipInfo
 import numpy as np
 import pandas as pd
 
+from gicaps_edu._intake.wording import quote
 from gicaps_edu._types import Mask
 from gicaps_edu.tables.origins import NEW, as_table, find_origins
-from gicaps_edu.tables.wording import quote
 
 MARK = "invented"
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")

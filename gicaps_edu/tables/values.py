@@ -8,8 +8,8 @@ from decimal import Decimal
 import numpy as np
 import pandas as pd
 
+from gicaps_edu._intake.wording import counted, quote
 from gicaps_edu.tables.cells import Cell
-from gicaps_edu.tables.wording import counted, quote
 
 MISSING = ("?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A", "<NA>")
 # Among numbers these mean "no value". Among words they may be values: "+" and "-".

@@ -11,7 +11,7 @@ from pandas.testing import assert_frame_equal
 from sklearn.preprocessing import StandardScaler
 
 from gicaps_edu import GICaPS, GICaPSUnderSampler, audit, load_dataset, measures
-from gicaps_edu.evaluation import auditing
+from gicaps_edu.evaluation.auditing import report as auditing
 
 RNG = np.random.default_rng(0)
 Y = pd.Series(["common"] * 90 + ["rare"] * 20 + ["rarer"] * 12)

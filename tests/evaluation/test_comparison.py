@@ -20,9 +20,9 @@ from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 
 from gicaps_edu import GICaPS, compare, load_dataset
-from gicaps_edu.evaluation.folds import deal_folds
-from gicaps_edu.evaluation.remedies import REMEDIES, best_threshold
-from gicaps_edu.evaluation.scores import SCORES
+from gicaps_edu.evaluation.comparison.folds import deal_folds
+from gicaps_edu.evaluation.comparison.remedies import REMEDIES, best_threshold
+from gicaps_edu.evaluation.comparison.scores import SCORES
 
 NAMES = list(SCORES)
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gicaps_edu.evaluation.folds import deal_folds, identical_rows
+from gicaps_edu.evaluation.comparison.folds import deal_folds, identical_rows
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -5,7 +5,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from gicaps_edu.evaluation.preparation import MAX_CATEGORIES, as_numbers, prepare
+from gicaps_edu.evaluation.comparison.preparation import (
+    MAX_CATEGORIES,
+    as_numbers,
+    prepare,
+)
 
 
 def test_nothing_is_learnt_from_the_test_rows():

@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks import quality
 from gicaps_edu.datasets import DATASETS
-from gicaps_edu.evaluation.remedies import REMEDIES
+from gicaps_edu.evaluation.comparison.remedies import REMEDIES
 from gicaps_edu.experiments.quality import (
     LEARNERS,
     gains_over_sets,

@@ -7,9 +7,13 @@ from scipy.spatial.distance import cdist
 from threadpoolctl import threadpool_limits
 
 from benchmarks.speed import megabytes
-from gicaps_edu.geometry import balls
-from gicaps_edu.geometry.lands import find_lands
-from gicaps_edu.geometry.neighbours import distinct_rows, join_neighbours, nearest_rows
+from gicaps_edu.geometry._search import balls
+from gicaps_edu.geometry._search.lands import find_lands
+from gicaps_edu.geometry._search.neighbours import (
+    distinct_rows,
+    join_neighbours,
+    nearest_rows,
+)
 from tests import oracle
 
 

@@ -10,18 +10,16 @@ import numpy as np
 import pandas as pd
 
 from gicaps_edu import measures
+from gicaps_edu._intake.wording import listing, quote
 from gicaps_edu._progress import progress
 from gicaps_edu._types import Indices
-from gicaps_edu.evaluation.change import Change, resample, steps_of
-from gicaps_edu.evaluation.findings import findings
-from gicaps_edu.evaluation.views import DRAWN_ROWS, View, sample, view_of
+from gicaps_edu.evaluation.auditing.change import Change, resample, steps_of
+from gicaps_edu.evaluation.auditing.findings import findings
+from gicaps_edu.evaluation.auditing.views import DRAWN_ROWS, View, sample, view_of
 from gicaps_edu.tables.saving import write_new
-from gicaps_edu.tables.wording import listing, quote
 
 if TYPE_CHECKING:
     from gicaps_edu.plots.style import Picture
-
-__all__ = ["Audit", "audit"]
 
 MEASURES = ["intrusion", "novelty", "variance_ratio", "correlation_drift"]
 MEASURED_ROWS = 5_000  # new rows of a class: intrusion is then within ±1.4 points

@@ -15,9 +15,9 @@ from sklearn.pipeline import Pipeline
 
 from gicaps_edu._progress import progress
 from gicaps_edu._types import Mask, Seed
-from gicaps_edu.evaluation.folds import deal_folds
-from gicaps_edu.evaluation.preparation import prepare, prepare_with
-from gicaps_edu.evaluation.remedies import (
+from gicaps_edu.evaluation.comparison.folds import deal_folds
+from gicaps_edu.evaluation.comparison.preparation import prepare, prepare_with
+from gicaps_edu.evaluation.comparison.remedies import (
     BASELINE,
     REMEDIES,
     Fold,
@@ -25,10 +25,8 @@ from gicaps_edu.evaluation.remedies import (
     resampling,
     seeded,
 )
-from gicaps_edu.evaluation.scores import SCORES, score
-from gicaps_edu.evaluation.study import Study, new_study
-
-__all__ = ["compare"]
+from gicaps_edu.evaluation.comparison.scores import SCORES, score
+from gicaps_edu.evaluation.comparison.study import Study, new_study
 
 COLUMNS = ["method", "repeat", "fold", "positive", *SCORES, "error", "note"]
 

@@ -8,7 +8,7 @@ import pandas as pd
 from sklearn.decomposition import PCA
 
 from gicaps_edu._types import Indices, Points
-from gicaps_edu.evaluation.change import Change
+from gicaps_edu.evaluation.auditing.change import Change
 
 DRAWN_ROWS = 1_500  # of each kind
 DRAWN_FEATURES = 10

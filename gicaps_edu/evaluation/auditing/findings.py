@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 import pandas as pd
 
+from gicaps_edu._intake.wording import counted, quote
 from gicaps_edu._types import Indices
-from gicaps_edu.evaluation.change import Change
-from gicaps_edu.evaluation.views import strongest_pair
-from gicaps_edu.tables.wording import counted, quote
+from gicaps_edu.evaluation.auditing.change import Change
+from gicaps_edu.evaluation.auditing.views import strongest_pair
 
 # Rules of thumb for what is worth a sentence. They are no tests of significance.
 MUCH_INTRUSION = 0.1

@@ -8,13 +8,13 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
+from gicaps_edu._intake.labels import Labels
+from gicaps_edu._intake.table import Table
+from gicaps_edu._intake.wording import listing, quote
 from gicaps_edu._types import Indices, Mask, Points
-from gicaps_edu.evaluation.preparation import MAX_CATEGORIES
-from gicaps_edu.evaluation.study import MAX_CLASSES
-from gicaps_edu.sampling.labels import Labels
-from gicaps_edu.sampling.table import Table
+from gicaps_edu.evaluation.comparison.preparation import MAX_CATEGORIES
+from gicaps_edu.evaluation.comparison.study import MAX_CLASSES
 from gicaps_edu.tables.origins import NEW, as_table, find_origins, number_columns
-from gicaps_edu.tables.wording import listing, quote
 
 
 @dataclass(frozen=True)

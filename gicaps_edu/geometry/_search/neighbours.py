@@ -7,7 +7,7 @@ from scipy.spatial import KDTree
 from sklearn.neighbors import NearestNeighbors
 
 from gicaps_edu._types import Floats, Indices, Points
-from gicaps_edu.geometry.blocks import blocks
+from gicaps_edu.geometry._search.blocks import blocks
 from gicaps_edu.geometry.projection import dot, squared_distance
 
 TREE_FEATURES = 8  # with more features, matrix products beat a k-d tree

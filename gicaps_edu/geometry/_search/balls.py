@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gicaps_edu._types import Floats, Indices, Points
-from gicaps_edu.geometry.blocks import blocks
+from gicaps_edu.geometry._search.blocks import blocks
 from gicaps_edu.geometry.projection import dot
 
 CELL_BALLS = 160

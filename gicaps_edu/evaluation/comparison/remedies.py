@@ -14,8 +14,8 @@ from sklearn.utils.class_weight import compute_class_weight, compute_sample_weig
 from sklearn.utils.validation import has_fit_parameter
 
 from gicaps_edu._types import Floats, Indices, Mask, Points
-from gicaps_edu.evaluation.folds import deal_folds
-from gicaps_edu.evaluation.preparation import Prepared
+from gicaps_edu.evaluation.comparison.folds import deal_folds
+from gicaps_edu.evaluation.comparison.preparation import Prepared
 from gicaps_edu.sampling import GICaPS
 
 BASELINE = "No resampling"

@@ -9,8 +9,12 @@ from pandas.api.types import infer_dtype, is_scalar
 from scipy import sparse
 
 from gicaps_edu._types import Indices
-from gicaps_edu.evaluation.folds import identical_rows
-from gicaps_edu.evaluation.preparation import MAX_CATEGORIES, as_numbers, check_size
+from gicaps_edu.evaluation.comparison.folds import identical_rows
+from gicaps_edu.evaluation.comparison.preparation import (
+    MAX_CATEGORIES,
+    as_numbers,
+    check_size,
+)
 
 EACH_CLASS = "each class in turn"
 MAX_CLASSES = 1_000

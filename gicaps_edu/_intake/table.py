@@ -7,10 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from gicaps_edu._types import Floats, Fractions, Indices, Points
-from gicaps_edu.geometry.blocks import blocks
-from gicaps_edu.geometry.projection import point_at
-from gicaps_edu.sampling.columns import (
+from gicaps_edu._intake.columns import (
     Kind,
     as_floats,
     floats_like,
@@ -19,7 +16,10 @@ from gicaps_edu.sampling.columns import (
     one_hot_columns,
     whole_between,
 )
-from gicaps_edu.sampling.limits import MAX_VALUE, check_dense
+from gicaps_edu._intake.limits import MAX_VALUE, check_dense
+from gicaps_edu._types import Floats, Fractions, Indices, Points
+from gicaps_edu.geometry._search.blocks import blocks
+from gicaps_edu.geometry.projection import point_at
 
 
 class Table:

@@ -10,10 +10,10 @@ from functools import partial
 import numpy as np
 
 from gicaps_edu._types import Floats, Indices, Mask, Points
-from gicaps_edu.geometry.balls import Cell, cells
-from gicaps_edu.geometry.blocks import blocks, in_threads
+from gicaps_edu.geometry._search.balls import Cell, cells
+from gicaps_edu.geometry._search.blocks import blocks, in_threads
+from gicaps_edu.geometry._search.neighbours import nearest_rows, row_distances
 from gicaps_edu.geometry.crossings import CLASSMATES, crossing_land
-from gicaps_edu.geometry.neighbours import nearest_rows, row_distances
 from gicaps_edu.geometry.projection import (
     Land,
     dot,

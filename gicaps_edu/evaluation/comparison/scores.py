@@ -4,7 +4,7 @@ import numpy as np
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from gicaps_edu._types import Mask
-from gicaps_edu.evaluation.remedies import Prediction
+from gicaps_edu.evaluation.comparison.remedies import Prediction
 
 SCORES = {
     "average_precision": "Average precision",

@@ -1,0 +1,1 @@
+"""What makes the geometry quick. It narrows the candidates, and decides nothing."""
