@@ -12,7 +12,7 @@ from tests.lessons import LESSONS, ROOT, cells
 from tools.public_names import parameters, public_modules
 
 LAYERS = [
-    {"_types", "_progress"},
+    {"_types", "_progress", "_writing"},
     {"geometry"},
     {"_intake"},
     {"sampling"},

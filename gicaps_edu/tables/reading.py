@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from gicaps_edu._intake.wording import listing, quote
 from gicaps_edu.tables import cells, layout
+from gicaps_edu.tables.source import remember
 from gicaps_edu.tables.values import MISSING, Column, Numerals
 
 WORKBOOKS = (".xlsx", ".xlsm")
@@ -88,7 +90,9 @@ def read_table(
         )
     labels = columns.pop(label)
     y = labels.as_text() if label in as_text else _labels(labels)
-    return _features(columns, as_text, decimal, commas=separator == ","), y
+    X = _features(columns, as_text, decimal, commas=separator == ",")
+    remember(X, path.name, np.array(lines), {})
+    return X, y
 
 
 def example_file() -> Path:

@@ -18,6 +18,7 @@ import pandas as pd
 
 from gicaps_edu._intake.wording import quote
 from gicaps_edu._types import Mask
+from gicaps_edu._writing import write_new
 from gicaps_edu.tables.origins import NEW, as_table, find_origins
 
 MARK = "invented"
@@ -48,20 +49,6 @@ def save_table(
     rows = chain([table.columns], table.itertuples(index=False, name=None))
     content = writers[path.suffix.lower()]([list(map(_value, row)) for row in rows])
     return write_new(path, content)
-
-
-def write_new(path: Path, content: bytes) -> Path:
-    """Write under the first of name, name-2, … that is free or holds just this."""
-    for number in count(1):
-        target = path.with_stem(f"{path.stem}-{number}") if number > 1 else path
-        if not (target.exists() or target.is_symlink()):
-            with target.open("xb") as file:
-                file.write(content)
-            break
-        same_size = target.is_file() and target.stat().st_size == len(content)
-        if same_size and target.read_bytes() == content:
-            break
-    return target
 
 
 def _invented(
