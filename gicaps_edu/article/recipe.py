@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.utils import check_X_y
 
-from gicaps_edu._types import Floats, Indices, Mask, Points, Seed
+from gicaps_edu._types import Floats, Indices, Mask, Points, Seed, generator
 from gicaps_edu.geometry.projection import foot, point_at, squared_distance
 
 MAX_MINORITY, MAX_VALUES = 1_000, 100_000_000
@@ -72,7 +72,7 @@ def oversample(
     table, X = recipe_table(X, y, H, p, k), np.asarray(X, dtype=float)
     segments = zip(X[table["a"]], X[table["b"]], table["Nv"], strict=True)
     new = np.vstack([lay_points(a, b, Nv) for a, b, Nv in segments])
-    return new + np.random.default_rng(random_state).random(new.shape)
+    return new + generator(random_state).random(new.shape)
 
 
 def _checked(

@@ -11,7 +11,7 @@ from sklearn.utils._param_validation import Interval, StrOptions
 from gicaps_edu._intake.labels import Labels
 from gicaps_edu._intake.limits import check_neighbours, check_result
 from gicaps_edu._intake.table import Table, take_rows
-from gicaps_edu._types import Floats, Fractions, Indices, Mask, Points, Seed
+from gicaps_edu._types import Floats, Fractions, Indices, Mask, Points, Seed, generator
 from gicaps_edu.geometry._search.lands import find_classmates, find_lands
 from gicaps_edu.geometry._search.neighbours import (
     distinct_rows,
@@ -118,7 +118,7 @@ class GICaPS(TableSampler, BaseOverSampler):
         points, codes = table.points(self.standardize), labels.codes
         ends = {c: self._ends(points, labels, c) for c, n in targets.items() if n}
         mates = find_classmates(points, codes) if self.land == "crossing" else None
-        rng = np.random.default_rng(self.random_state)
+        rng = generator(self.random_state)
         grown = [
             self._grow(points, rows, codes != code, mates, targets[code], rng)
             for code, rows in ends.items()
