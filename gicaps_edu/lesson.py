@@ -1,8 +1,11 @@
 """What every lesson uses to talk to its reader."""
 
 import inspect
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
+from html import escape
 from textwrap import dedent
 from typing import Any
 
@@ -10,8 +13,14 @@ import numpy as np
 import pandas as pd
 import sklearn
 from IPython.display import display
+from IPython.utils.capture import capture_output
+from markdown_it import MarkdownIt
 
-__all__ = ["say", "set_up", "show_source"]
+__all__ = ["claim", "hidden_answer", "say", "set_up", "show_source"]
+
+NO_LONGER = "With these settings, the lesson's claim no longer holds."
+ASK = "Show the answer"
+_BUTTON = "cursor: pointer; font-weight: bold; padding: 6px 0"
 
 
 @dataclass(frozen=True)
@@ -39,7 +48,60 @@ def say(markdown: str) -> None:
     display(Text(dedent(markdown).strip()))
 
 
+def claim(holds: Any, markdown: str) -> None:
+    """Say a verdict if it `holds`. If not, say that it fails, and carry on."""
+    if holds:
+        say(markdown)
+    else:
+        words = " ".join(markdown.split())
+        say(f"> ⚠ **{NO_LONGER}** It would have said: “{words}”")
+
+
 def show_source(*functions: Callable[..., Any]) -> None:
     """Show functions as the package has them, so that a lesson holds no copy."""
     source = "\n\n".join(dedent(inspect.getsource(function)) for function in functions)
     display(Text(f"```python\n{source}```"))
+
+
+@contextmanager
+def hidden_answer() -> Iterator[None]:
+    """Fold all that is displayed inside, until the reader clicks "Show the answer".
+
+    The fold is plain HTML, so it needs no kernel, and running the cell leaves it shut.
+    """
+    with capture_output(stdout=False, stderr=False) as captured:
+        yield
+    parts = [output.data for output in captured.outputs]
+    summary = f'<summary style="{_BUTTON}">{ASK}</summary>'
+    html = f"<details>{summary}{''.join(map(_as_html, parts))}</details>"
+    # nbval compares the plain text. A collapsed output shows its first line.
+    plain = "\n\n".join(["The answer:", *(part["text/plain"] for part in parts)])
+    # For `unfold`. A picture's pixels are in the HTML already.
+    kept = [{"alt": p["text/plain"]} if "image/png" in p else p for p in parts]
+    display(
+        {"text/html": html, "text/plain": plain}, metadata={"parts": kept}, raw=True
+    )
+
+
+def _as_html(part: Mapping[str, str]) -> str:
+    if "text/markdown" in part:
+        return MarkdownIt().enable("table").render(part["text/markdown"])
+    return part.get("text/html") or f"<pre>{escape(part['text/plain'])}</pre>"
+
+
+def unfold(output: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+    """The ordinary outputs that a stored answer holds. Any other output is itself."""
+    if "parts" not in output.get("metadata", {}):
+        return [output]
+    html = "".join(output["data"]["text/html"])
+    pictures = iter(re.findall(r'src="data:image/png;base64,([^"]+)"', html))
+    return [
+        {
+            "output_type": "display_data",
+            "data": {"image/png": next(pictures), "text/plain": part["alt"]},
+            "metadata": {"image/png": part},
+        }
+        if "alt" in part
+        else {"output_type": "display_data", "data": part, "metadata": {}}
+        for part in output["metadata"]["parts"]
+    ]
