@@ -1,1 +1,4 @@
-"""Live figures: each is a thin layer over a plain plotting function."""
+"""Live figures, for notebooks and for pages that have no kernel.
+
+`live_x` stands in `x.py`. What the browser runs is in `browser/`.
+"""

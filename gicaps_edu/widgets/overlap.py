@@ -4,15 +4,20 @@ from ipywidgets import FloatSlider, IntSlider, VBox
 
 from gicaps_edu.experiments.overlap import overlap_trial
 from gicaps_edu.plots.methods import plot_overlap_trial
-from gicaps_edu.widgets.sliders import live_figure
+from gicaps_edu.widgets.sliders import LiveFigure
 
 __all__ = ["live_overlap"]
 
 
 def live_overlap() -> VBox:
     """`plot_overlap_trial`, with a slider for each setting of `overlap_trial`."""
-    return live_figure(
+    return LiveFigure(
         lambda **settings: plot_overlap_trial(overlap_trial(**settings)),
+        ahead={
+            "seed": [0, 1],
+            "majority_high": [200, 300, 400, 500],
+            "margin": [0, 0.1, 0.5, 0.9],
+        },
         seed=IntSlider(0, min=0, max=50, description="Draw"),
         majority_high=IntSlider(
             300, min=200, max=500, step=25, description="Overlap to"

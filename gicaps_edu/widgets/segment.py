@@ -1,10 +1,8 @@
 """One segment whose points can be dragged.
 
-The browser reports where the points are and draws what it is sent. All the geometry
-is `gicaps_segment`'s.
+The browser does the geometry too, in `browser/geometry.js`, so it needs no kernel.
 """
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,14 +13,17 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from gicaps_edu._types import Points
-from gicaps_edu.experiments.segment import gicaps_segment
-from gicaps_edu.plots.segment import describe
+from gicaps_edu.experiments.segment import intruder_regions
+from gicaps_edu.geometry import spread_evenly
+from gicaps_edu.geometry.projection import EDGE
 from gicaps_edu.plots.style import INK, LAND, LENS, ROLES, Role
+from gicaps_edu.widgets.base import BROWSER, TEMPLATES, Live
 
 __all__ = ["live_segment"]
 
 SIZE = np.array([720, 380])  # of the plane on the screen, in pixels
 MOST_OTHERS = 500
+N_NEW = 12
 
 
 def live_segment(
@@ -35,26 +36,38 @@ def live_segment(
     points = _as_points(a, b, others)
     if not 0 <= margin < 1:
         raise ValueError(f"margin must be at least 0 and below 1, not {margin}.")
-    return LiveSegment(
-        points=points.tolist(), margin=margin, view=_view(points), looks=_looks()
+    fixed = {"view": _view(points), "looks": _looks(), "rules": _rules()}
+    return LiveSegment(points=points.tolist(), margin=margin, fixed=fixed)
+
+
+class LiveSegment(Live, AnyWidget):
+    """The browser and Python both may set `points` and `margin`."""
+
+    _esm = "\n".join(
+        (BROWSER / name).read_text(encoding="utf-8")
+        for name in ("geometry.js", "segment.js")
     )
-
-
-class LiveSegment(AnyWidget):
-    """The browser sets `points` and `margin`, and is answered with `drawing`."""
-
-    _esm = Path(__file__).with_suffix(".js")
-    _css = Path(__file__).with_suffix(".css")
+    _esm += "export default { render };\n"
+    _css = BROWSER / "segment.css"
 
     points: Any = traitlets.List().tag(sync=True)
     margin = traitlets.Float().tag(sync=True)
-    drawing = traitlets.Dict(read_only=True).tag(sync=True)
-    view = traitlets.Dict().tag(sync=True)
-    looks = traitlets.Dict().tag(sync=True)
+    fixed = traitlets.Dict().tag(sync=True)
 
-    @traitlets.observe("points", "margin")
-    def _redraw(self, _change: object) -> None:
-        self.set_trait("drawing", _drawing(np.array(self.points), self.margin))
+    def html(self) -> str:
+        """The same figure, drawn by the same script."""
+        state = self.get_state(["points", "margin", "fixed"])
+        return TEMPLATES.get_template("segment.html").render(state=state)
+
+    def arguments(self) -> dict[str, Any]:
+        """Those of `live_segment`."""
+        a, b, *others = self.points
+        return {"a": a, "b": b, "others": others, "margin": self.margin}
+
+    def _view_metadata(self) -> dict[str, Any]:
+        """In Colab, anywidget names the custom widget manager here."""
+        _, metadata = self._repr_mimebundle_() or ({}, {})
+        return metadata
 
 
 def _as_points(a: ArrayLike, b: ArrayLike, others: ArrayLike) -> Points:
@@ -70,25 +83,16 @@ def _as_points(a: ArrayLike, b: ArrayLike, others: ArrayLike) -> Points:
     return points
 
 
-def _drawing(points: Points, margin: float) -> dict[str, Any]:
-    try:
-        segment = gicaps_segment(points[0], points[1], points[2:], margin)
-    except ValueError as refusal:  # a lies on b
-        return {"caption": str(refusal)}
-    return {
-        "caption": describe(segment),
-        "lens": segment.region.tolist(),
-        "intrudes": segment.intrudes.tolist(),
-        "lines": segment.lines.tolist(),
-        "feet": segment.feet.tolist(),
-        "land": [] if np.isnan(segment.land).any() else segment.land_ends.tolist(),
-        "new": segment.new.tolist(),
-    }
+def _rules() -> dict[str, Any]:
+    """What the browser's geometry takes from the package's."""
+    lens = intruder_regions(np.zeros(2), np.array([1.0, 0.0]))["lens"]
+    _, through = spread_evenly(np.ones(1), N_NEW, np.random.default_rng(0))
+    return {"edge": EDGE, "lens": lens.tolist(), "through": through.tolist()}
 
 
 def _view(points: Points) -> dict[str, Any]:
     """A window of equal aspect that holds the points and their first lens."""
-    shown = np.vstack([points, *_drawing(points, margin=0).get("lens", [])])
+    shown = np.vstack([points, intruder_regions(points[0], points[1])["lens"]])
     centre = (shown.min(axis=0) + shown.max(axis=0)) / 2
     units_per_pixel = 1.15 * (np.ptp(shown, axis=0) / SIZE).max() or 1 / SIZE[1]
     low, high = centre + np.outer([-0.5, 0.5], SIZE * units_per_pixel)

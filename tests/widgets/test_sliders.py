@@ -6,7 +6,7 @@ from ipywidgets import IntSlider
 from gicaps_edu.experiments.doughnut import smote_trial
 from gicaps_edu.plots.style import Picture
 from gicaps_edu.widgets.screening import live_screening
-from gicaps_edu.widgets.sliders import live_figure
+from gicaps_edu.widgets.sliders import LiveFigure
 from gicaps_edu.widgets.smote import live_smote
 
 
@@ -26,7 +26,7 @@ def parts(box):
 
 def test_a_slider_redraws_the_picture_and_its_text_stays_text():
     slider = IntSlider(1)
-    _, image, caption = parts(live_figure(draw, n=slider))
+    _, image, caption = parts(LiveFigure(draw, n=slider))
     first_source = image.value.split()[1]
     slider.value = 2
     assert image.value.split()[1] != first_source
@@ -37,7 +37,7 @@ def test_a_slider_redraws_the_picture_and_its_text_stays_text():
 
 def test_a_refusal_replaces_the_picture_until_the_slider_moves_back():
     slider = IntSlider(1, min=-1)
-    _, image, caption = parts(live_figure(draw, n=slider))
+    _, image, caption = parts(LiveFigure(draw, n=slider))
     slider.value = -1
     assert (image.value, unescape(caption.value)) == ("", "Need 0 < n.")
     slider.value = 1

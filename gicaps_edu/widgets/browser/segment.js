@@ -1,4 +1,4 @@
-// Draws what segment.py sends, and reports where the points are.
+// Draws what geometry.js works out, and reports where the points are.
 // The only arithmetic here turns the data's units into pixels and back.
 
 const ARROWS = {
@@ -20,7 +20,8 @@ const PAGE = `
     <label>Margin <span class="margin" aria-hidden="true"></span>
       <input type="range" min="0" max="0.95" step="0.05">
     </label>
-    <p>Drag a point, or reach it with Tab and use the arrow keys (faster with Shift).</p>
+    <p>Drag a point<span class="keys">, or reach it with Tab and use the arrow keys
+      (faster with Shift)</span>.</p>
   </div>
   <div class="gicaps-caption" role="status"></div>`;
 
@@ -86,12 +87,17 @@ function legendEntries(looks, marker) {
   });
 }
 
+/** Does the key work the focused control? All others are the notebook's or the deck's. */
+const isForControl = (event) =>
+  /^(Arrow|Home$|End$)/.test(event.key) &&
+  !(event.altKey || event.ctrlKey || event.metaKey) &&
+  event.target.matches(":focus");
+
 function render({ model, el }) {
   el.classList.add("gicaps-segment");
-  el.dataset.lmSuppressShortcuts = "true"; // or JupyterLab would take the arrow keys
   el.innerHTML = PAGE;
   const part = (selector) => el.querySelector(selector);
-  const [view, looks] = [model.get("view"), model.get("looks")];
+  const { view, looks, rules } = model.get("fixed");
   const { toPixels, toData, keepInView } = scales(view);
   const [plane, slider] = [part(".plane"), part("input")];
 
@@ -122,8 +128,6 @@ function render({ model, el }) {
     const moveTo = (point) =>
       report("points", model.get("points").with(index, keepInView(point)));
 
-    // JupyterLab would move the focus to the cell, or start to drag the cell.
-    handle.addEventListener("mousedown", (event) => event.stopPropagation());
     handle.addEventListener("pointerdown", (event) => {
       if (event.button !== 0) return;
       event.preventDefault();
@@ -139,10 +143,9 @@ function render({ model, el }) {
     // Browsers ignore touch-action on the parts of an SVG.
     handle.addEventListener("touchstart", (event) => event.preventDefault());
     handle.addEventListener("keydown", (event) => {
-      const arrow = ARROWS[event.key];
-      if (!arrow || event.altKey || event.ctrlKey || event.metaKey) return;
+      if (!isForControl(event) || !(event.key in ARROWS)) return;
       event.preventDefault();
-      event.stopPropagation();
+      const arrow = ARROWS[event.key];
       const step = view.step * (event.shiftKey ? 5 : 1);
       moveTo(model.get("points")[index].map((value, axis) => value + step * arrow[axis]));
     });
@@ -150,9 +153,8 @@ function render({ model, el }) {
   }
 
   // Handles are kept between drawings, since one may hold the focus or the pointer.
-  function drawPoints() {
-    const [points, handles] = [model.get("points"), part(".handles")];
-    const { intrudes = [] } = model.get("drawing");
+  function drawPoints(points, { intrudes = [] }) {
+    const handles = part(".handles");
     if (handles.children.length !== points.length) {
       handles.replaceChildren(...points.map(newHandle));
     }
@@ -167,8 +169,9 @@ function render({ model, el }) {
     set(part(".ab"), { points: path(points.slice(0, 2)) });
   }
 
-  function drawGeometry() {
-    const drawing = model.get("drawing");
+  function draw() {
+    const [points, margin] = [model.get("points"), model.get("margin")];
+    const drawing = gicapsSegment(points, margin, rules);
     const { lens = [], land = [], lines = [], feet = [], new: made = [] } = drawing;
     set(part(".lens"), { points: path(lens), fill: looks.lens });
     set(part(".land"), { points: path(land), stroke: looks.land });
@@ -180,23 +183,21 @@ function render({ model, el }) {
     const caption = part(".gicaps-caption");
     // A screen reader would announce even an unchanged caption.
     if (caption.textContent !== drawing.caption) caption.textContent = drawing.caption;
-    drawPoints();
-  }
-
-  function drawMargin() {
-    slider.value = model.get("margin");
-    part(".margin").textContent = model.get("margin").toFixed(2);
+    drawPoints(points, drawing);
+    slider.value = margin;
+    part(".margin").textContent = margin.toFixed(2);
   }
 
   set(plane, { viewBox: `0 0 ${view.size.join(" ")}`, color: looks.ink });
   part(".ticks").append(...tickLabels(view, toPixels));
   part(".legend").append(...legendEntries(looks, marker));
   slider.addEventListener("input", () => report("margin", slider.valueAsNumber));
-  model.on("change:points", drawPoints);
-  model.on("change:drawing", drawGeometry);
-  model.on("change:margin", drawMargin);
-  drawGeometry();
-  drawMargin();
+  // JupyterLab would move the focus to the cell, or start to drag the cell.
+  for (const controls of [part(".handles"), slider]) {
+    controls.addEventListener("mousedown", (event) => event.stopPropagation());
+  }
+  el.addEventListener("keydown", (event) => isForControl(event) && event.stopPropagation());
+  model.on("change:points", draw);
+  model.on("change:margin", draw);
+  draw();
 }
-
-export default { render };
