@@ -10,7 +10,7 @@ from scipy.spatial import Delaunay, KDTree
 from sklearn.neighbors import NearestNeighbors
 
 from gicaps_edu._types import Floats, Points
-from gicaps_edu.geometry._search.neighbours import TREE_FEATURES
+from gicaps_edu.geometry._search.nearest import TREE_FEATURES
 
 __all__ = [
     "centre_share",
@@ -27,18 +27,19 @@ __all__ = [
 
 def intrusion(real: ArrayLike, new: ArrayLike, others: ArrayLike) -> float:
     """The share of new rows whose nearest real row is among `others`."""
-    # A tie is no intrusion, so that a copy of a real row always scores zero.
-    intrudes = distance_to_nearest(new, others) < distance_to_nearest(new, real)
-    return float(intrudes.mean())
+    to_own_class = distance_to_nearest(new, real)
+    to_others = distance_to_nearest(new, others)
+    return float(np.mean(to_others < to_own_class))  # a tie is no intrusion
 
 
 def novelty(real: ArrayLike, new: ArrayLike) -> float:
     """How far new rows lie from real ones, relative to their spacing: 0 is a copy."""
-    distinct = np.unique(_points(real), axis=0)
-    if len(distinct) < 2:
-        return np.nan
-    spacing = distance_to_nearest(distinct, distinct, rank=2)  # 1 is the row itself
-    return float(distance_to_nearest(new, distinct).mean() / spacing.mean())
+    real = np.unique(np.asarray(real, dtype=float), axis=0)  # repeats count once
+    if len(real) == 1:
+        return np.nan  # one row has no spacing
+    to_real = distance_to_nearest(new, real)
+    spacing = distance_to_nearest(real, real, rank=2)  # rank 1 is the row itself
+    return float(to_real.mean() / spacing.mean())
 
 
 def correlation_change(real: ArrayLike, new: ArrayLike) -> Floats:

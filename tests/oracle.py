@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from statistics import median
 
 
 def exact(rows):
@@ -68,6 +69,18 @@ def land(X, y, a, b, margin=0.1, m=None, rule="projection"):
     if not feet:
         return math.nan, math.nan
     return (1 - margin) * min(feet), 1 - (1 - margin) * (1 - max(feet))
+
+
+def end_pieces(X, y, label, k, margin, cap):
+    """For each row and partner, how far the row's piece reaches, and its weight."""
+    pairs = [tuple(pair) for pair in segments(X, y, label, k)]
+    longest = (cap or math.inf) * median(math.dist(X[a], X[b]) for a, b in pairs)
+    pieces = {}
+    for a, b in pairs + [(b, a) for a, b in pairs]:
+        start, _ = land(X, y, a, b, margin)
+        reach = start if start < 0.5 else 0.5
+        pieces.setdefault(a, {})[b] = reach, reach * min(math.dist(X[a], X[b]), longest)
+    return pieces
 
 
 def true_crossing(a, b, t1, t2):

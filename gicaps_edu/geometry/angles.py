@@ -3,7 +3,7 @@
 import numpy as np
 
 from gicaps_edu._types import Floats, Indices, Points
-from gicaps_edu.geometry._search.neighbours import without_rounding
+from gicaps_edu.geometry.neighbours import without_rounding
 from gicaps_edu.geometry.projection import squared_distance
 
 DECIMALS = 9  # cosines that agree this far are a tie

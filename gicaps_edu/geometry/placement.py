@@ -3,6 +3,7 @@
 import numpy as np
 
 from gicaps_edu._types import Floats, Fractions, Indices
+from gicaps_edu.geometry.projection import Land
 
 TINY = np.finfo(float).eps
 
@@ -39,3 +40,28 @@ def skip_land(through: Fractions, start: Fractions, end: Fractions) -> Fractions
     walked = through * free_fraction(start, end)
     position = np.where(walked >= start, end + (walked - start) + TINY, walked)
     return np.clip(position, TINY**2, 1 - TINY / 2)  # never exactly on an end
+
+
+def place_by_row(
+    a: Indices, b: Indices, capped: Floats, land: Land, n: int, rng: np.random.Generator
+) -> tuple[Indices, Fractions]:
+    """Each row gets an equal share of n points, on the free pieces beside it."""
+    start, end = land
+    owner = np.append(a, b)  # each segment has a piece at a, and one at b
+    reach = np.fmin(np.append(start, 1 - end), 0.5)  # to the land, or to the middle
+    weights = equal_shares(owner, np.tile(capped, 2) * reach.clip(TINY**2), n, rng)
+    order = np.argsort(owner, kind="stable")  # a row's pieces lie side by side
+    piece, through = spread_evenly(weights[order], n, rng)
+    at_b, segment = np.divmod(order[piece], len(a))
+    walked = through * reach[order[piece]]
+    return segment, np.where(at_b, 1 - walked, walked).clip(TINY**2, 1 - TINY / 2)
+
+
+def equal_shares(
+    owner: Indices, weights: Floats, n: int, rng: np.random.Generator
+) -> Floats:
+    """Scale the weights so that every owner's add up to the same part of n."""
+    rows, owner = np.unique(owner, return_inverse=True)
+    each, left_over = divmod(n, len(rows))
+    share = each + (rng.permutation(len(rows)) < left_over)
+    return weights / np.bincount(owner, weights)[owner] * share[owner]

@@ -1,7 +1,8 @@
 """GICaPS oversampling."""
 
+from functools import partial
 from numbers import Real
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 import pandas as pd
@@ -11,32 +12,11 @@ from sklearn.utils._param_validation import Interval, StrOptions
 from gicaps_edu._intake.labels import Labels
 from gicaps_edu._intake.limits import check_neighbours, check_result
 from gicaps_edu._intake.table import Table, take_rows
-from gicaps_edu._types import Floats, Fractions, Indices, Mask, Points, Seed, generator
+from gicaps_edu._types import Floats, Indices, Points, Seed, generator
 from gicaps_edu.geometry._search.lands import find_classmates, find_lands
-from gicaps_edu.geometry._search.neighbours import (
-    distinct_rows,
-    join_neighbours,
-    row_distances,
-)
-from gicaps_edu.geometry.placement import (
-    free_fraction,
-    segment_weights,
-    skip_land,
-    spread_evenly,
-)
-from gicaps_edu.geometry.projection import add_margin
+from gicaps_edu.geometry.method import Growth, grow_class
+from gicaps_edu.geometry.neighbours import SMALLEST, distinct_rows
 from gicaps_edu.sampling.base import COUNT_OR_NONE, TableSampler, shared_constraints
-
-
-class Segments(NamedTuple):
-    """The columns of `segments_`, after `label`."""
-
-    a: Indices
-    b: Indices
-    length: Floats
-    land_start: Fractions
-    land_end: Fractions
-    n_new: Indices
 
 
 class GICaPS(TableSampler, BaseOverSampler):
@@ -66,6 +46,9 @@ class GICaPS(TableSampler, BaseOverSampler):
         Do the geometry on standardised features. Rows come back in your units.
     random_state : int, RandomState, Generator or None
         An int gives the same rows each time.
+    shares : "length" or "row"
+        Whether new rows are shared among segments by free length, which leaves the
+        overlap, or equally among the distinct rows, which keeps the class's shape.
 
     Attributes
     ----------
@@ -86,6 +69,7 @@ class GICaPS(TableSampler, BaseOverSampler):
         "margin": [Interval(Real, 0, 1, closed="left")],
         "length_cap": [Interval(Real, 0, None, closed="neither"), None],
         "jitter": [Interval(Real, 0, None, closed="left")],
+        "shares": [StrOptions({"length", "row"})],
     }
 
     def __init__(
@@ -100,6 +84,7 @@ class GICaPS(TableSampler, BaseOverSampler):
         jitter: float = 0.0,
         standardize: bool = False,
         random_state: Seed = None,
+        shares: Literal["length", "row"] = "length",
     ) -> None:
         self.sampling_strategy = sampling_strategy
         self.k_neighbors = k_neighbors
@@ -110,25 +95,29 @@ class GICaPS(TableSampler, BaseOverSampler):
         self.jitter = jitter
         self.standardize = standardize
         self.random_state = random_state
+        self.shares = shares
 
     def _fit_resample(
         self, table: Table, labels: Labels, targets: dict[int, int]
     ) -> tuple[Any, Any]:
         check_result(table.n_rows + sum(targets.values()), table.n_columns)
         points, codes = table.points(self.standardize), labels.codes
-        ends = {c: self._ends(points, labels, c) for c, n in targets.items() if n}
+        growing = {code: n for code, n in targets.items() if n}
+        for code in growing:
+            self._check_class(table, points, labels, code)
         mates = find_classmates(points, codes) if self.land == "crossing" else None
-        rng = generator(self.random_state)
-        grown = [
-            self._grow(points, rows, codes != code, mates, targets[code], rng)
-            for code, rows in ends.items()
-        ]
-        segments, position = _stacked(grown)
-        a, b = (np.repeat(end, segments.n_new) for end in (segments.a, segments.b))
-        label = pd.Index(labels.names).take(codes[segments.a])
-        self.segments_ = pd.DataFrame(
-            {"label": label, **segments._asdict()}, copy=False
+        grow = partial(
+            grow_class,
+            k_neighbors=self.k_neighbors,
+            margin=self.margin,
+            length_cap=self.length_cap,
+            shares=self.shares,
+            find_lands=partial(find_lands, m=self.m_neighbors, classmates=mates),
         )
+        rng = generator(self.random_state)
+        grown = _stacked([grow(points, codes == c, n, rng) for c, n in growing.items()])
+        a, b, position = grown.a[grown.segment], grown.b[grown.segment], grown.position
+        self.segments_ = _segments(grown, labels)
         self.provenance_ = pd.DataFrame(dict(a=a, b=b, position=position), copy=False)
         noise = self._noise(table.numbers, codes, a, rng) if self.jitter else None
         return (
@@ -136,39 +125,27 @@ class GICaPS(TableSampler, BaseOverSampler):
             take_rows(labels.given, np.append(np.arange(table.n_rows), a), True),
         )
 
-    def _grow(
-        self,
-        points: Points,
-        rows: Indices,
-        is_other: Mask,
-        classmates: Indices | None,
-        n: int,
-        rng: np.random.Generator,
-    ) -> tuple[Segments, Fractions]:
-        """The whole method for one class: its segments, and n positions on them."""
-        a, b = (rows[end] for end in join_neighbours(points[rows], self.k_neighbors))
-        u_min, u_max = find_lands(points, is_other, a, b, self.m_neighbors, classmates)
-        start, end = add_margin(u_min, u_max, self.margin)
-        length = row_distances(points, a, b)
-        weights = segment_weights(length, free_fraction(start, end), self.length_cap)
-        segment, through = spread_evenly(weights, n, rng)
-        position = skip_land(through, start[segment], end[segment])
-        n_new = np.bincount(segment, minlength=len(a))
-        return Segments(a, b, length, start, end, n_new), position
-
-    def _ends(self, points: Points, labels: Labels, code: int) -> Indices:
-        """The distinct rows of a class, if there are enough and not too many."""
-        members = np.flatnonzero(labels.codes == code)
-        rows = members[distinct_rows(points[members])[0]]
-        if len(rows) < 2:
+    def _check_class(
+        self, table: Table, points: Points, labels: Labels, code: int
+    ) -> None:
+        """A class that grows needs enough distinct rows, and not too many."""
+        members, name = np.flatnonzero(labels.codes == code), labels.names[code]
+        n_distinct = len(distinct_rows(points[members])[0])
+        if n_distinct < 2 and (width := np.ptp(table.numbers[members], axis=0).max()):
             raise ValueError(
-                f"Class {labels.names[code]!r} has only 1 distinct row (of "
-                f"{len(members):,}) in its numeric columns, and a segment needs 2. Add "
-                "rows, leave the class out of sampling_strategy, or copy it with "
-                "imbalanced-learn's RandomOverSampler."
+                f"The rows of class {name!r} differ by at most {width:.0e}, which is "
+                f"too little to measure: values below {SMALLEST} count as zero, and "
+                "standardising keeps about 16 digits. Use a smaller unit, or take "
+                "logarithms."
             )
-        check_neighbours(len(rows), len(points), self.k_neighbors, self.m_neighbors)
-        return rows
+        if n_distinct < 2:
+            raise ValueError(
+                f"Class {name!r} has only 1 distinct row (of {len(members):,}) in its "
+                "numeric columns, and a segment needs 2. Add rows, leave the class out "
+                "of sampling_strategy, or copy it with imbalanced-learn's "
+                "RandomOverSampler."
+            )
+        check_neighbours(n_distinct, len(points), self.k_neighbors, self.m_neighbors)
 
     def _noise(
         self, numbers: Floats, codes: Indices, a: Indices, rng: np.random.Generator
@@ -177,10 +154,22 @@ class GICaPS(TableSampler, BaseOverSampler):
         return rng.normal(scale=self.jitter * spreads[codes[a]])
 
 
-def _stacked(grown: list[tuple[Segments, Fractions]]) -> tuple[Segments, Fractions]:
-    """All classes' segments and positions; empty if no class grew."""
+def _stacked(grown: list[Growth]) -> Growth:
+    """All classes as one, with their segments numbered on; empty if no class grew."""
+    if len(grown) == 1:
+        return grown[0]
     rows, floats = np.empty(0, dtype=np.intp), np.empty(0)
-    nothing = Segments(rows, rows, floats, floats, floats, rows), floats
-    segments, positions = zip(nothing, *grown, strict=True)
-    columns = map(np.concatenate, zip(*segments, strict=True))
-    return Segments(*columns), np.concatenate(positions)
+    parts = [Growth(rows, rows, floats, floats, floats, rows, floats)]
+    n_segments = 0
+    for growth in grown:
+        parts.append(growth._replace(segment=growth.segment + n_segments))
+        n_segments += len(growth.a)
+    return Growth(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _segments(grown: Growth, labels: Labels) -> pd.DataFrame:
+    columns = grown._asdict()
+    del columns["segment"], columns["position"]
+    label = pd.Index(labels.names).take(labels.codes[grown.a])
+    n_new = np.bincount(grown.segment, minlength=len(grown.a))
+    return pd.DataFrame({"label": label, **columns, "n_new": n_new}, copy=False)

@@ -9,8 +9,8 @@ from sklearn.cluster import KMeans
 from gicaps_edu._intake.labels import Labels
 from gicaps_edu._intake.table import Table, take_rows
 from gicaps_edu._types import Indices, Points, Seed
-from gicaps_edu.geometry._search.neighbours import distinct_rows
 from gicaps_edu.geometry.angles import angular_spread, pick_by_angle, quotas
+from gicaps_edu.geometry.neighbours import distinct_rows
 from gicaps_edu.sampling.base import COUNT_OR_NONE, TableSampler, shared_constraints
 
 KEPT_PER_CLUSTER = 3

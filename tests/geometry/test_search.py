@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.speed import megabytes
 from gicaps_edu.geometry._search import balls
 from gicaps_edu.geometry._search.lands import find_lands
-from gicaps_edu.geometry._search.neighbours import (
+from gicaps_edu.geometry.neighbours import (
     distinct_rows,
     join_neighbours,
     nearest_rows,
@@ -54,8 +54,7 @@ def test_the_fast_path_gives_the_oracles_lands(kind, n_features, monkeypatch):
     monkeypatch.setattr(balls, "CELL_VALUES", 32 * 300)  # so that rows are split too
     X = awkward(kind, 900, n_features)
     y = np.arange(900) >= 200
-    rows = distinct_rows(X[:200])[0]
-    a, b = (rows[end] for end in join_neighbours(X[rows], 12))
+    a, b = join_neighbours(X, ~y, 12)
     lands = np.transpose(find_lands(X, y, a, b))
     # Every segment by the oracle's formulas, from a table of all distances …
     at, bt = cdist(X[a], X[y], "sqeuclidean"), cdist(X[b], X[y], "sqeuclidean")
@@ -72,7 +71,7 @@ def test_the_fast_path_gives_the_oracles_lands(kind, n_features, monkeypatch):
 
 def test_threads_change_nothing():
     X, y = awkward("plain", 5000, 3), np.arange(5000) >= 500
-    a, b = join_neighbours(X[:500], 10)
+    a, b = join_neighbours(X, ~y, 10)
     with threadpool_limits(1):
         alone = find_lands(X, y, a, b)
     with threadpool_limits(2):
@@ -82,7 +81,7 @@ def test_threads_change_nothing():
 def test_memory_stays_bounded_when_every_row_is_in_every_lens():
     X, y = awkward("plain", 130_000, 30), np.arange(130_000) >= 160
     X[y] *= 0.01  # a tight majority in the middle of the minority
-    a, b = join_neighbours(X[:160], 2)
+    a, b = join_neighbours(X, ~y, 2)
     with threadpool_limits(1):
         assert megabytes(lambda: find_lands(X, y, a, b)) < 150
 

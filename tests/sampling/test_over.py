@@ -7,6 +7,7 @@ from scipy.stats import ortho_group
 
 from gicaps_edu import GICaPS, article, load_dataset
 from gicaps_edu.datasets import DATASETS
+from gicaps_edu.geometry import grow_class, point_at
 from gicaps_edu.measures import mean_gap
 from gicaps_edu.sampling import smote
 from tests import oracle
@@ -48,6 +49,58 @@ def test_every_promise_against_the_oracle(seed, land):
         here = position[(a == segment.a) & (b == segment.b)]
         assert len(here) == segment.n_new
         assert not np.any((here <= 0) | (here >= 1) | ((here >= start) & (here <= end)))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_shares_by_row_against_the_oracle(seed):
+    X, y, rng = random_problem(seed)
+    k, cap = rng.choice([None, 1, 3]), rng.choice([None, 0.5, 3])
+    n, margin = rng.choice([3, 5000, 5001]), rng.choice([0, 0.1, 0.9])
+    options = dict(k_neighbors=k, length_cap=cap, margin=margin, random_state=seed)
+    options["sampling_strategy"] = {1: np.sum(y == 1) + n}
+    default, sampler = GICaPS(**options), GICaPS(shares="row", **options)
+    default.fit_resample(X, y)
+    new = sampler.fit_resample(X, y)[0][len(X) :]
+    a, b, position = (column.to_numpy() for _, column in sampler.provenance_.items())
+    owner, partner = np.where(position < 0.5, [a, b], [b, a])
+
+    assert_allclose(new, X[a] + position[:, None] * (X[b] - X[a]))
+    assert sampler.segments_.iloc[:, :-1].equals(default.segments_.iloc[:, :-1])
+    for s in sampler.segments_.itertuples():
+        here = position[(a == s.a) & (b == s.b)]
+        assert len(here) == s.n_new
+        assert not np.any((here >= s.land_start) & (here <= s.land_end))
+    pieces = oracle.end_pieces(X.tolist(), y, 1, k, margin, cap)
+    counts = [np.sum(owner == row) for row in pieces]
+    assert sum(counts) == n and np.ptp(counts) <= 1
+    for (row, own), count in zip(pieces.items(), counts, strict=True):
+        total = sum(weight for _, weight in own.values())
+        for other, (reach, weight) in own.items():
+            here = np.minimum(position, 1 - position)[
+                (owner == row) & (partner == other)
+            ]
+            assert abs(len(here) - count * weight / total) < 2
+            assert np.all(here < reach)
+            assert abs(np.sum(here < reach / 2) - len(here) / 2) <= 2
+
+
+@pytest.mark.parametrize("margin", [0, 0.1, np.nextafter(1, 0)])
+def test_a_row_that_is_hemmed_in_still_gets_its_share(margin):
+    X = np.array([0, 1, 5, 1e-90, 1 - 1e-10, *range(6, 16)])[:, None]
+    sampler = GICaPS(shares="row", k_neighbors=1, margin=margin, random_state=0)
+    sampler.fit_resample(X, np.arange(15) < 3)
+    a, b, position = sampler.provenance_.to_numpy().T
+    assert np.all((position > 0) & (position < 1))
+    assert np.bincount(np.where(position < 0.5, a, b).astype(int)).tolist() == [3, 3, 3]
+
+
+@pytest.mark.parametrize("shares", ["length", "row"])
+def test_the_function_that_lessons_show_gives_the_samplers_rows(shares):
+    X, y = article.draw(0, majority_high=300)
+    grown = grow_class(X, y == 0, 290, np.random.default_rng(5), shares=shares)
+    a, b = grown.a[grown.segment], grown.b[grown.segment]
+    new = GICaPS(shares=shares, random_state=5).fit_resample(X, y)[0][310:]
+    assert_array_equal(new, point_at(X[a], X[b], grown.position))
 
 
 def test_ties_between_decimals_follow_the_decimals_and_not_their_rounding():
@@ -159,8 +212,8 @@ def test_repeated_rows_and_rows_in_both_classes(X, y, options):
 def test_rows_too_close_for_floats_to_measure_count_as_one():
     X, y = np.array([[0], [1e-200], [1], [2], [3], [4], [5]]), [0, 0, 0, 1, 1, 1, 1]
     assert np.isfinite(GICaPS().fit_resample(X, y)[0]).all()
-    with pytest.raises(ValueError, match="only 1 distinct"):
-        GICaPS().fit_resample(X * 1e-200, y)
+    with pytest.raises(ValueError, match=r"at most 2e-150.*too little to measure"):
+        GICaPS().fit_resample(X * 2e-150, y)
 
 
 def test_balanced_data_comes_back_as_it_is(X):

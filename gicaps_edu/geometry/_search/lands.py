@@ -12,8 +12,8 @@ import numpy as np
 from gicaps_edu._types import Floats, Indices, Mask, Points
 from gicaps_edu.geometry._search.balls import Cell, cells
 from gicaps_edu.geometry._search.blocks import blocks, in_threads
-from gicaps_edu.geometry._search.neighbours import nearest_rows, row_distances
 from gicaps_edu.geometry.crossings import CLASSMATES, crossing_land
+from gicaps_edu.geometry.neighbours import nearest_rows, row_distances
 from gicaps_edu.geometry.projection import (
     Land,
     dot,
@@ -38,7 +38,7 @@ def find_lands(
     is_other: Mask,
     a: Indices,
     b: Indices,
-    m_neighbors: int | None = None,
+    m: int | None = None,
     classmates: Indices | None = None,
 ) -> Land:
     """The land, before any margin, of each segment from row a to row b.
@@ -48,10 +48,10 @@ def find_lands(
     rule: Rule = partial(_by_projection, points)
     if classmates is not None:
         rule = partial(_by_crossing, points, classmates)
-    if m_neighbors is None:
+    if m is None:
         pieces = _from_all_rows(rule, points, is_other, a, b)
     else:
-        pieces = _from_nearest_rows(rule, points, is_other, a, b, m_neighbors)
+        pieces = _from_nearest_rows(rule, points, is_other, a, b, m)
     u_min, u_max = np.full((2, len(a)), np.nan)
     for segments, (start, end) in pieces:
         np.fmin.at(u_min, segments.ravel(), start.ravel())
