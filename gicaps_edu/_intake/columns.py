@@ -1,5 +1,6 @@
-"""What kind of values a user's column holds, and the values between two of them."""
+"""What kind of values a user's column holds, and what numbers they stand for."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 from enum import Enum, auto
 from numbers import Real
@@ -10,112 +11,164 @@ import pandas as pd
 from numpy.typing import NDArray
 from pandas.api.types import infer_dtype
 
-from gicaps_edu._types import Floats, Fractions
+from gicaps_edu._intake.limits import MAX_CATEGORIES, MAX_VALUE, MIN_VALUE
+from gicaps_edu._intake.wording import listing, quote
+from gicaps_edu._types import Floats, Indices, Points
 
 EXACT = 2**52  # floats hold every whole number up to here, and every difference
+GLANCE = 100  # so many values settle most columns, and spare them a full pass
+IMPUTE = (
+    "Impute them first, for example with scikit-learn's SimpleImputer earlier in the "
+    "pipeline, or drop those rows."
+)
 
 
 class Kind(Enum):
-    """How a column takes part."""
+    """How a column takes part. Only numbers enter distances."""
 
-    FLOAT = auto()  # in the geometry; new values lie between the parents'
+    FLOAT = auto()  # a new value lies between the parents'
     WHOLE = auto()  # the same, rounded to the nearest whole number
-    FLAG = auto()  # in the geometry; new values are the nearer parent's
-    COPIED = auto()  # text, categories, dates: outside the geometry, and copied
+    FLAG = auto()  # yes or no; a new value is the nearer parent's, as for all below
+    TICK = auto()  # a flag whose "no" is a blank
+    DATE = auto()  # durations too
+    TEXT = auto()  # categories too, and whatever else is no number
+    MIXED = auto()  # numbers with words among them
+
+    @property
+    def is_number(self) -> bool:
+        """Does such a column enter distances?"""
+        return self not in (Kind.DATE, Kind.TEXT, Kind.MIXED)
 
 
-INFERRED = {
-    "floating": Kind.FLOAT,
-    "mixed-integer-float": Kind.FLOAT,
-    "decimal": Kind.FLOAT,
-    "integer": Kind.WHOLE,
-    "boolean": Kind.FLAG,
-}
-BY_DTYPE = {"f": Kind.FLOAT, "i": Kind.WHOLE, "u": Kind.WHOLE, "b": Kind.FLAG}
+NUMBERS = {"floating", "mixed-integer-float", "decimal", "integer", "boolean"}
+DATES = {"date", "datetime", "datetime64", "period", "timedelta", "timedelta64"}
 
 
-def kind_of(name: Any, column: NDArray | pd.Series) -> Kind:
-    """A column's kind, by its dtype or, for Python objects, by its values."""
-    if column.dtype.type is Decimal:  # Arrow's decimals
-        return Kind.FLOAT
-    if column.dtype != object:
-        return BY_DTYPE.get(column.dtype.kind, Kind.COPIED)
+def kind_of(column: NDArray | pd.Series) -> Kind:
+    """A column's kind. Its values decide, since one gap turns counts into floats."""
     inferred = infer_dtype(column, skipna=True)
+    if column.dtype.kind in "mM" or inferred in DATES:
+        return Kind.DATE
     if inferred in ("mixed", "mixed-integer"):
-        values = np.asarray(column)[~pd.isna(np.asarray(column))]
-        is_number = np.array([isinstance(value, Real | Decimal) for value in values])
-        if is_number.all():
-            return Kind.FLOAT
-        if is_number.any():
-            raise ValueError(
-                f"Column {name!r} mixes numbers with other values, such as "
-                f"{values[~is_number][0]!r}. Make it numbers with pandas.to_numeric, "
-                "or text with .astype(str)."
-            )
-    return INFERRED.get(inferred, Kind.COPIED)
+        is_number = _are_numbers(_present(column))
+        if not is_number.all():
+            return Kind.MIXED if is_number.any() else Kind.TEXT
+    elif inferred not in NUMBERS and column.dtype.kind not in "biuf":
+        return Kind.TEXT
+    present = _present(column)
+    if not len(present) or not _whole(present[:GLANCE]) or not _whole(present):
+        return Kind.FLOAT
+    if len(present) < len(column) and np.all(present == 1):
+        return Kind.TICK
+    ones = present == 1
+    if np.all(ones | (present == 0)) or np.all(ones | (present == -1)):
+        return Kind.FLAG
+    return Kind.WHOLE
+
+
+def number_columns(X: pd.DataFrame) -> list[Any]:
+    """The names of the columns that hold numbers. Flags count as numbers."""
+    return [name for name, column in X.items() if kind_of(column).is_number]
 
 
 def as_floats(column: NDArray | pd.Series, kind: Kind) -> Floats:
-    """A numeric column for the geometry, with NaN for every sort of missing value."""
+    """Numbers as floats and dates as seconds, with NaN for every sort of gap."""
+    if kind is Kind.DATE:
+        return _seconds(pd.Series(column))
     values, missing = np.asarray(column), np.asarray(pd.isna(column))
     if missing.any():
-        return np.where(missing, np.nan, values).astype(float)
-    if kind is Kind.WHOLE and _too_large_for_floats(values):
-        # Distances ignore a shift, and the differences may well fit in a float.
-        values = values.astype(object) - int(np.sort(values)[len(values) // 2])
+        blank = 0.0 if kind is Kind.TICK else np.nan
+        return np.where(missing, blank, values).astype(float)
     return values.astype(float, copy=False)
 
 
-def one_hot_columns(numbers: Floats) -> list[int]:
-    """Runs of neighbouring 0/1 columns with exactly one 1 in every row."""
-    maybe = np.flatnonzero(is_flag(numbers[:100]))  # spares most tables a full pass
-    flags = {int(j) for j in maybe if is_flag(numbers[:, j])}
-    found: list[int] = []
-    for first in sorted(flags):
-        if found and first <= found[-1]:
-            continue
-        ones, last = numbers[:, first].copy(), first
-        while last + 1 in flags and ones.max() <= 1 and ones.min() == 0:
-            last += 1
-            ones += numbers[:, last]
-        if np.all(ones == 1):
-            found += range(first, last + 1)
-    return found
+def stray_text(name: Any, column: NDArray | pd.Series) -> str:
+    """A sentence if words keep a column of numbers from being one, or else ""."""
+    kind = kind_of(column)
+    if kind is Kind.MIXED:
+        present = _present(column)
+        return (
+            f"Column {name!r} mixes numbers with other values, such as "
+            f"{present[~_are_numbers(present)][0]!r}. Make it numbers with "
+            "pandas.to_numeric, or text with .astype(str)."
+        )
+    if kind is not Kind.TEXT or infer_dtype(column, skipna=True) != "string":
+        return ""
+    distinct = pd.Series(pd.unique(_present(column)), dtype=object)
+    is_number = pd.to_numeric(distinct, errors="coerce").notna()
+    if len(distinct) <= MAX_CATEGORIES or is_number.mean() < 0.9:
+        return ""
+    example = [*distinct[~is_number], distinct[0]][0]
+    return (
+        f"Column {name!r} looks like numbers but holds text, such as "
+        f"{quote(example)}, so it is read as categories. pd.to_numeric converts it."
+    )
 
 
-def is_flag(numbers: Floats) -> Any:
-    """Does a column hold nothing but 0 and 1?"""
+def check_values(
+    numbers: Points, names: Sequence[Any], gaps_allowed: bool = False
+) -> None:
+    """Refuse values in which no distance can be measured, by their column's name."""
+    if not numbers.size:
+        return
+    if MIN_VALUE < np.maximum(numbers.max(), -numbers.min()) <= MAX_VALUE:
+        return
+    size = np.abs(numbers)
+    vanishing = (size > 0) & ~np.any(size > MIN_VALUE)
+    for what, bad, remedy in [
+        ("missing (NaN)", np.isnan(size) & (not gaps_allowed), IMPUTE),
+        ("infinite", np.isinf(size), "Replace them, or drop those rows."),
+        ("too large", size > MAX_VALUE, f"The limit is {MAX_VALUE}: change units."),
+        ("too small", vanishing, f"None is above {MIN_VALUE}: change units."),
+    ]:
+        counts = bad.sum(axis=0)
+        places = [f"{counts[i]} in column {names[i]!r}" for i in np.flatnonzero(counts)]
+        if places:
+            raise ValueError(
+                f"X has values that are {what}: {listing(places, 10)}. {remedy}"
+            )
+
+
+def zero_one_columns(numbers: Points) -> Indices:
+    """The columns that hold nothing but 0 and 1."""
+    maybe = np.flatnonzero(_zero_one(numbers[:GLANCE]))
+    return maybe[_zero_one(numbers[:, maybe])]
+
+
+def too_large_for_floats(whole: NDArray) -> bool:
+    """Would floats round some of these whole numbers?"""
+    return max(int(whole.max()), -int(whole.min())) > EXACT
+
+
+def _zero_one(numbers: Points) -> Any:
     return np.all((numbers == 0) | (numbers == 1), axis=0)
 
 
-def floats_like(real: NDArray, new: Floats) -> NDArray:
-    """New values in the type of the real ones; decimals keep their number of places."""
-    if isinstance(real.flat[0], Decimal):
-        places = max(0, *(-int(Decimal(str(v)).as_tuple().exponent) for v in real))
-        return np.array([Decimal(f"{value:.{places}f}") for value in new])
-    if real.dtype.kind == "f" and real.dtype.itemsize < 8:  # noise must not overflow
-        new = np.clip(new, np.finfo(real.dtype).min, np.finfo(real.dtype).max)
-    return new.astype(real.dtype, copy=False)
+def _present(column: NDArray | pd.Series) -> NDArray:
+    missing = np.asarray(pd.isna(column))
+    return np.asarray(column[~missing] if missing.any() else column)
 
 
-def whole_between(
-    near: NDArray, far: NDArray, fraction: Fractions, noise: Floats | float
-) -> NDArray:
-    """The whole numbers nearest to a fraction of the way from `near` to `far`.
-
-    A half rounds towards `near`, in every column alike. So dummy columns keep exactly
-    one category, also in the middle of a segment.
-    """
-    dtype = near.dtype
-    large = _too_large_for_floats(np.append(near, far)) or np.max(np.abs(noise)) > EXACT
-    near, far = (end.astype(object if large else np.int64) for end in (near, far))
-    step = (far - near).astype(float) * fraction + noise
-    step = np.sign(step) * np.ceil(np.abs(step) - 0.5)
-    values = near + (np.frompyfunc(int, 1, 1)(step) if large else step.astype(np.int64))
-    if dtype.kind in "iu":  # noise must not wrap around
-        values = np.clip(values, np.iinfo(dtype).min, np.iinfo(dtype).max)
-    return values.astype(dtype)
+def _are_numbers(values: NDArray) -> NDArray:
+    return np.array([isinstance(value, Real | Decimal) for value in values], dtype=bool)
 
 
-def _too_large_for_floats(whole: NDArray) -> bool:
-    return max(int(whole.max()), -int(whole.min())) > EXACT
+def _whole(values: NDArray) -> bool:
+    if infer_dtype(values) in ("integer", "boolean"):
+        return True
+    if isinstance(values[0], Decimal):  # its places are stated, and are kept
+        return False
+    floats = values.astype(float, copy=False)
+    floats = floats[np.isfinite(floats)]
+    return bool(np.all((floats == np.rint(floats)) & (np.abs(floats) <= EXACT)))
+
+
+def _seconds(column: pd.Series) -> Floats:
+    inferred = infer_dtype(column, skipna=True)
+    if inferred == "period":
+        column = pd.Series(pd.PeriodIndex(column).start_time)
+    if column.dtype.kind != "m" and not inferred.startswith("timedelta"):
+        start = pd.Timestamp(0, unit="s", tz="UTC")
+        column = pd.to_datetime(column, utc=True) - start
+    seconds = pd.to_timedelta(column).dt.total_seconds()
+    return seconds.to_numpy(dtype=float, na_value=np.nan)

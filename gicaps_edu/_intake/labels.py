@@ -8,7 +8,13 @@ import numpy as np
 import pandas as pd
 from imblearn.utils import check_sampling_strategy, check_target_type
 from numpy.typing import NDArray
+from pandas.api.types import infer_dtype
 from scipy import sparse
+
+from gicaps_edu._intake.frames import as_series
+from gicaps_edu._types import Indices
+
+MANY_VALUES = 20  # with more, numbers may be measurements
 
 
 class Labels:
@@ -21,6 +27,17 @@ class Labels:
         self.codes, classes = pd.factorize(self.values, sort=True)
         self.names: list[Any] = pd.Index(classes, dtype=classes.dtype).tolist()
         self._check(y)
+
+    @property
+    def plain(self) -> NDArray:
+        """Each row's label as scikit-learn takes it: the user's own, if it can."""
+        kind = infer_dtype(self.names)
+        whole = kind == "floating" and all(name.is_integer() for name in self.names)
+        if kind == "boolean":  # some samplers index with the labels
+            return np.array(self.names, dtype=int)[self.codes]
+        if whole or kind in {"string", "integer"}:
+            return np.array(self.names)[self.codes]
+        return np.array([repr(name) for name in self.names])[self.codes]
 
     def targets(self, strategy: Any, sampling_type: str) -> dict[int, int]:
         """By class code: the rows to add or to keep, in imbalanced-learn's meaning."""
@@ -47,7 +64,7 @@ class Labels:
         return self.names.index(name), int(float(count))
 
     def _check(self, y: Any) -> None:
-        blank = [code for code, name in enumerate(self.names) if _is_blank(name)]
+        blank = [code for code, name in enumerate(self.names) if is_blank(name)]
         missing = np.flatnonzero(np.isin(self.codes, [-1, *blank]))
         if len(missing):
             column = y.columns[0] if hasattr(y, "columns") else getattr(y, "name", None)
@@ -56,14 +73,46 @@ class Labels:
                 f"{where} has {len(missing):,} missing, blank or infinite label(s), "
                 f"the first at position {missing[0]}. Fill them in, or drop those rows."
             )
-        if any(isinstance(name, float) and name % 1 for name in self.names):
-            raise ValueError(
-                "Unknown label type: continuous. y must hold classes, not measurements."
-            )
+        if text := measurements(self.names, np.bincount(self.codes)):
+            raise ValueError(f"Unknown label type: continuous. {text}")
         if len(self.names) < 2:
             raise ValueError(
                 f"y needs more than 1 class, but every row is {self.names[0]!r}."
             )
+
+
+def measurements(names: list[Any], sizes: Indices) -> str:
+    """A sentence if labels with these class sizes are a price or the like, or ""."""
+    if infer_dtype(names) not in (
+        "floating",
+        "integer",
+        "mixed-integer-float",
+        "decimal",
+    ):
+        return ""
+    n, many = len(names), len(names) > MANY_VALUES
+    if any(name % 1 for name in names):
+        measured = many or n > max(2, sizes.sum() / 2)
+    else:
+        measured = many and n > sizes.sum() / 10 and np.mean(sizes == 1) > 1 / 4
+    if not measured:
+        return ""
+    return (
+        f"The labels are {n:,} different numbers in {sizes.sum():,} rows: these are "
+        "measurements, not classes. Choose another column, or cut this one into "
+        "classes with pandas.cut."
+    )
+
+
+def codes_of(values: Any, name: str, n_rows: int) -> tuple[Indices, list[Any]]:
+    """A whole number for each row's value, and the value that each number means."""
+    codes, distinct = pd.factorize(as_series(values, name, n_rows))
+    blank = [code for code, value in enumerate(distinct) if is_blank(value)]
+    if n_missing := np.isin(codes, [-1, *blank]).sum():
+        raise ValueError(
+            f"{name} is missing in {n_missing:,} row(s). Fill them in, or drop them."
+        )
+    return codes, distinct.tolist()
 
 
 def _one_column(y: Any) -> NDArray:
@@ -80,7 +129,8 @@ def _one_column(y: Any) -> NDArray:
     )
 
 
-def _is_blank(name: Any) -> bool:
+def is_blank(name: Any) -> bool:
+    """Is this label only spaces, or infinite?"""
     if isinstance(name, str | bytes):
         return not name.strip()
     return isinstance(name, float) and not np.isfinite(name)

@@ -4,6 +4,9 @@ MAX_BYTES = 8 * 10**9  # for the result, as floats
 MAX_NEIGHBOURS = 50_000_000  # a class's distinct rows × neighbours of each
 MAX_LENS_TESTS = 10**11
 MAX_VALUE = 1e140  # sums of squares must stay finite
+MIN_VALUE = 1e-120  # and must not vanish
+MAX_CLASSES = 1_000
+MAX_CATEGORIES = 30  # rarer ones share a column, so an ID cannot flood the table
 BOOKKEEPING = 8  # numbers held for each row besides its own: parents, label, position
 
 

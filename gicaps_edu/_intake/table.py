@@ -7,16 +7,22 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from gicaps_edu._intake.between import floats_like, whole_between
 from gicaps_edu._intake.columns import (
     Kind,
     as_floats,
-    floats_like,
-    is_flag,
+    check_values,
     kind_of,
-    one_hot_columns,
-    whole_between,
+    stray_text,
+    too_large_for_floats,
+    zero_one_columns,
 )
-from gicaps_edu._intake.limits import MAX_VALUE, check_dense
+from gicaps_edu._intake.frames import (
+    as_array_or_frame,
+    frame_like,
+    is_other_frame,
+    take_rows,
+)
 from gicaps_edu._types import Floats, Fractions, Indices, Points
 from gicaps_edu.geometry._search.blocks import blocks
 from gicaps_edu.geometry.projection import point_at
@@ -27,13 +33,11 @@ class Table:
 
     def __init__(self, X: Any) -> None:
         self.given = X
-        self.data = _as_array_or_frame(X)
+        self.data = as_array_or_frame(X)
         self.n_rows, self.n_columns = self.data.shape
         self.names = list(getattr(self.data, "columns", range(self.n_columns)))
-        self.kinds = [
-            kind_of(name, self._column(j)) for j, name in enumerate(self.names)
-        ]
-        self.numeric = [j for j, k in enumerate(self.kinds) if k is not Kind.COPIED]
+        self.kinds = self._kinds()
+        self.numeric = [j for j, kind in enumerate(self.kinds) if kind.is_number]
         if not self.numeric:
             raise ValueError(
                 f"X has no numeric column to measure distances in: {self.names[:10]}. "
@@ -41,7 +45,7 @@ class Table:
                 "encode categories with pandas.get_dummies."
             )
         self.numbers = self._numbers()
-        self._check_values()
+        check_values(self.numbers, [self.names[j] for j in self.numeric])
 
     def points(self, standardize: bool) -> Points:
         """The rows as the geometry sees them."""
@@ -65,12 +69,11 @@ class Table:
             A, B = self.numbers.take(a[s], axis=0), self.numbers.take(b[s], axis=0)
             new[s] = point_at(A, B, position[s])
         if noise is not None:
-            noise = np.where(is_flag(self.numbers), 0, noise)
             new += noise
-        one_hot = one_hot_columns(self.numbers)
-        new[:, one_hot] = self.numbers[:, one_hot][near]
 
         if _holds_floats(self.data):
+            flags = [j for j, kind in enumerate(self.kinds) if kind is Kind.FLAG]
+            new[:, flags] = self.numbers[np.ix_(near, flags)]
             parts = [self.data, floats_like(self.data, new)]
             return self._as_given(np.vstack(parts, dtype=self.data.dtype))
         changed: dict[int, NDArray] = {}
@@ -98,6 +101,8 @@ class Table:
     def _as_given(self, result: Any) -> Any:
         if sparse.issparse(self.given):
             return type(self.given)(result)
+        if is_other_frame(self.given):
+            return frame_like(self.given, result)
         if isinstance(self.given, list | tuple):
             return result.to_numpy(dtype=object).tolist()
         if isinstance(self.given, np.ndarray) and self.given.dtype.names:
@@ -108,66 +113,32 @@ class Table:
         is_frame = isinstance(self.data, pd.DataFrame)
         return self.data.iloc[:, j] if is_frame else self.data[:, j]
 
+    def _kinds(self) -> list[Kind]:
+        if _holds_floats(self.data):  # a bare array of floats is a cloud of points
+            flags = set(zero_one_columns(self.data))
+            return [Kind.FLAG if j in flags else Kind.FLOAT for j in self.names]
+        kinds = [kind_of(self._column(j)) for j in range(self.n_columns)]
+        if Kind.MIXED in kinds:
+            j = kinds.index(Kind.MIXED)
+            raise ValueError(stray_text(self.names[j], self._column(j)))
+        return kinds
+
     def _numbers(self) -> Points:
         if _holds_floats(self.data):
             return np.ascontiguousarray(self.data, dtype=float)
-        columns = [as_floats(self._column(j), self.kinds[j]) for j in self.numeric]
+        columns = [_exactly(self._column(j), self.kinds[j]) for j in self.numeric]
         return np.ascontiguousarray(np.array(columns).T)
 
-    def _check_values(self) -> None:
-        if self.numbers.min() >= -MAX_VALUE and self.numbers.max() <= MAX_VALUE:
-            return
-        for what, bad, remedy in [
-            ("missing (NaN)", np.isnan(self.numbers), IMPUTE),
-            ("infinite", np.isinf(self.numbers), "Replace them, or drop those rows."),
-            ("too large", abs(self.numbers) > MAX_VALUE, f"The limit is {MAX_VALUE}."),
-        ]:
-            counts = bad.sum(axis=0)
-            places = [
-                f"{counts[i]} in column {self.names[self.numeric[i]]!r}"
-                for i in np.flatnonzero(counts)
-            ]
-            if places:
-                listed = ", ".join(places[:10]) + (", …" if places[10:] else "")
-                raise ValueError(f"X has values that are {what}: {listed}. {remedy}")
 
-
-IMPUTE = (
-    "Impute them first, for example with scikit-learn's SimpleImputer earlier in the "
-    "pipeline, or drop those rows."
-)
-
-
-def take_rows(data: Any, rows: Indices, renumber: bool = False) -> Any:
-    """Rows by position, from any table or list of labels, in its own type."""
-    if isinstance(data, pd.DataFrame | pd.Series):
-        taken = data.take(rows)
-        return taken.reset_index(drop=True) if renumber else taken
-    if isinstance(data, list | tuple):
-        return [data[row] for row in rows]
-    if sparse.issparse(data):
-        return data.tocsr()[rows].asformat(data.format)
-    if isinstance(data, pd.Index | pd.api.extensions.ExtensionArray):
-        return data.take(rows)
-    return np.asarray(data).take(rows, axis=0)
-
-
-def _as_array_or_frame(X: Any) -> Any:
-    if sparse.issparse(X):
-        check_dense(*X.shape)
-        X = X.toarray()
-    elif np.ma.is_masked(X) or getattr(getattr(X, "dtype", None), "names", None):
-        X = pd.DataFrame(X)
-    elif isinstance(X, list | tuple) and X and np.ndim(X[0]) == 1:
-        X = pd.DataFrame(list(X))  # so that each column keeps a type of its own
-    elif not isinstance(X, pd.DataFrame):
-        X = np.asarray(X)
-    if X.ndim != 2 or 0 in X.shape:
-        raise ValueError(
-            f"X must be a table with rows and columns, but its shape is {X.shape}. "
-            "For a single feature, use X.reshape(-1, 1) or X.to_frame()."
-        )
-    return X
+def _exactly(column: Any, kind: Kind) -> Floats:
+    floats = as_floats(column, kind)
+    if kind is Kind.WHOLE and np.isfinite(floats).all():
+        values = np.asarray(column)
+        if too_large_for_floats(values):
+            # Distances ignore a shift, and the differences may well fit in a float.
+            middle = int(np.sort(values)[len(values) // 2])
+            return (values.astype(object) - middle).astype(float)
+    return floats
 
 
 def _holds_floats(data: Any) -> bool:

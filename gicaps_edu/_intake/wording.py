@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from typing import Any
+from unicodedata import normalize
 
 
 def quote(name: Any) -> str:
@@ -20,3 +21,8 @@ def listing(items: Iterable[str], most: int = 8) -> str:
 def counted(n: int, noun: str = "row") -> str:
     """Such as "1 row" or "2,000 rows"."""
     return f"{n:,} {noun}{'' if n == 1 else 's'}"
+
+
+def plain(name: Any) -> str:
+    """A name without its letter case, character width and spacing, for comparing."""
+    return " ".join(normalize("NFKC", str(name)).casefold().split())

@@ -6,8 +6,9 @@ import numpy as np
 from imblearn.under_sampling.base import BaseUnderSampler
 from sklearn.cluster import KMeans
 
+from gicaps_edu._intake.frames import take_rows
 from gicaps_edu._intake.labels import Labels
-from gicaps_edu._intake.table import Table, take_rows
+from gicaps_edu._intake.table import Table
 from gicaps_edu._types import Indices, Points, Seed
 from gicaps_edu.geometry.angles import angular_spread, pick_by_angle, quotas
 from gicaps_edu.geometry.neighbours import distinct_rows

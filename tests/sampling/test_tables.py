@@ -60,6 +60,10 @@ def test_every_dtype_comes_back_and_real_rows_are_untouched(sampler, X, y, kind)
 @pytest.mark.parametrize("kind", NUMERIC)
 def test_numbers_are_in_the_geometry_and_between_their_parents(X, y, kind):
     sampler, column = GICaPS(random_state=0), NUMERIC[kind]
+    if (
+        column.dtype.kind == "f"
+    ):  # whole floats are counts, and have a test of their own
+        column = (column / 4).astype(column.dtype)
     new = sampler.fit_resample(X.assign(extra=column), y)[0]["extra"][26:]
     a, b, position = (sampler.provenance_[name] for name in ["a", "b", "position"])
     values = np.asarray(column).astype(float)
