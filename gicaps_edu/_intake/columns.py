@@ -115,11 +115,15 @@ def check_values(
         return
     size = np.abs(numbers)
     vanishing = (size > 0) & ~np.any(size > MIN_VALUE)
+    tiny = (
+        f"They are at most {np.nan_to_num(size).max():.0e}, which is too little to "
+        "measure distances in. Change their units."
+    )
     for what, bad, remedy in [
         ("missing (NaN)", np.isnan(size) & (not gaps_allowed), IMPUTE),
         ("infinite", np.isinf(size), "Replace them, or drop those rows."),
         ("too large", size > MAX_VALUE, f"The limit is {MAX_VALUE}: change units."),
-        ("too small", vanishing, f"None is above {MIN_VALUE}: change units."),
+        ("too small", vanishing, tiny),
     ]:
         counts = bad.sum(axis=0)
         places = [f"{counts[i]} in column {names[i]!r}" for i in np.flatnonzero(counts)]

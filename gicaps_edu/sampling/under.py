@@ -9,7 +9,7 @@ from sklearn.cluster import KMeans
 from gicaps_edu._intake.frames import take_rows
 from gicaps_edu._intake.labels import Labels
 from gicaps_edu._intake.table import Table
-from gicaps_edu._types import Indices, Points, Seed
+from gicaps_edu._types import Indices, Points, Seed, generator
 from gicaps_edu.geometry.angles import angular_spread, pick_by_angle, quotas
 from gicaps_edu.geometry.neighbours import distinct_rows
 from gicaps_edu.sampling.base import COUNT_OR_NONE, TableSampler, shared_constraints
@@ -67,7 +67,7 @@ class GICaPSUnderSampler(TableSampler, BaseUnderSampler):
         self, table: Table, labels: Labels, targets: dict[int, int]
     ) -> tuple[Any, Any]:
         points = table.points(self.standardize)
-        rng = np.random.default_rng(self.random_state)
+        rng = generator(self.random_state)
         keep = ~np.isin(labels.codes, list(targets))
         for code, n in targets.items():
             rows = np.flatnonzero(labels.codes == code)
