@@ -1,22 +1,35 @@
 """The `gicaps-edu` command."""
 
 import argparse
+import io
 import os
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Sequence
 from pathlib import Path
+
+from gicaps_edu._writing import create, holds
+from gicaps_edu.classroom.course import enclosing_copy, lesson_files
 
 __all__ = ["main"]
 
 FIRST_LESSON = "00_start_here.ipynb"
+LESSONS_FOLDER = Path("gicaps-lessons")
 
 
-def lesson_files() -> list[Path]:
-    """The lessons and the glossary: in an installed package, or in a checkout."""
-    package = Path(__file__).parent
-    folder = package / "notebooks"
-    if not folder.is_dir():
-        folder = package.parent / "notebooks"
-    return [*sorted(folder.glob("*.ipynb")), folder / "glossary.md"]
+def start(folder: Path, no_launch: bool) -> None:
+    """Copy the lessons, never over your files, and open JupyterLab."""
+    copy = enclosing_copy()
+    # The same command, typed again from inside the copy, means that copy.
+    if copy and (folder == LESSONS_FOLDER or _ends_with(copy, folder)):
+        print(f"You are inside your lessons' folder, so that is used: {copy}")
+        folder = copy
+    copy_lessons(folder)
+    if not no_launch:
+        open_jupyterlab(folder)
+
+
+def _ends_with(path: Path, end: Path) -> bool:
+    return not end.is_absolute() and path.parts[-len(end.parts) :] == end.parts
 
 
 def copy_lessons(folder: Path) -> None:
@@ -26,11 +39,10 @@ def copy_lessons(folder: Path) -> None:
     for source in lesson_files():
         target, content = folder / source.name, source.read_bytes()
         try:
-            with target.open("xb") as file:  # "x" refuses a file that exists
-                file.write(content)
+            create(target, content)
             copied += 1
         except FileExistsError:
-            same = target.is_file() and target.read_bytes() == content
+            same = holds(target, content)
             differing += not same
             print(f"Kept {source.name} ({'unchanged' if same else 'your version'})")
     print(f"Copied {copied} file(s) to {folder.resolve()}")
@@ -52,8 +64,8 @@ def open_jupyterlab(folder: Path) -> None:
     LabApp.launch_instance(options)
 
 
-def export_figures(folder: Path, seed: int | None) -> None:
-    """Write the article's figures and tables."""
+def figures(folder: Path, seed: int | None) -> None:
+    """Write every figure (PNG) and table (CSV) of the article."""
     from gicaps_edu.article_figures import write_figures
 
     written = write_figures(folder, seed)
@@ -61,38 +73,59 @@ def export_figures(folder: Path, seed: int | None) -> None:
     print(f"Wrote {len(written)} files to {folder.resolve()}, from {draw}.")
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
-    """Run the command line."""
+def slides(folder: Path) -> None:
+    """Write the demonstration and the lessons' decks, which need only a browser."""
+    from gicaps_edu.classroom.slides import write_decks
+
+    print("Drawing the live figures ahead. This can take a minute.", flush=True)
+    written = write_decks(folder)
+    print(f"Wrote {len(written)} decks to {folder.resolve()}")
+    print(f"Open {written[0].name} in a browser. S shows the speaker's notes.")
+
+
+def make_parser() -> argparse.ArgumentParser:
+    """Each command is a function above, and its options are that function's."""
     parser = argparse.ArgumentParser(
         prog="gicaps-edu", description="A course on resampling imbalanced data."
     )
-    commands = parser.add_subparsers(dest="command", required=True)
-    start = commands.add_parser(
-        "start", help="copy the lessons, never over your files, and open JupyterLab"
-    )
-    start.add_argument(
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+
+    def add(run: Callable[..., None]) -> argparse.ArgumentParser:
+        about = run.__doc__
+        command = commands.add_parser(run.__name__, help=about, description=about)
+        command.set_defaults(run=run)
+        return command
+
+    command = add(start)
+    command.add_argument(
         "folder",
         nargs="?",
         type=Path,
-        default=Path("gicaps-lessons"),
-        help="where your copy goes (default: %(default)s)",
+        default=LESSONS_FOLDER,
+        help="where your copy goes (default: %(default)s, or the copy that you are in)",
     )
-    start.add_argument("--no-launch", action="store_true", help="only copy the lessons")
-    figures = commands.add_parser(
-        "figures", help="write every figure (PNG) and table (CSV) of the article"
-    )
-    figures.add_argument("folder", type=Path, help="earlier figures there are replaced")
-    figures.add_argument(
+    command.add_argument("--no-launch", action="store_true", help="only copy them")
+
+    command = add(figures)
+    command.add_argument("folder", type=Path, help="earlier figures there are replaced")
+    command.add_argument(
         "--seed", type=int, help="an ordinary draw (default: the article's look-alike)"
     )
-    options = parser.parse_args(arguments)
-    folder = options.folder.expanduser()
+
+    command = add(slides)
+    command.add_argument("folder", type=Path, help="earlier decks there are replaced")
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run the command line."""
+    # Redirected output may have a legacy encoding, which cannot spell every name.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    parser = make_parser()
+    options = vars(parser.parse_args(arguments))
+    run, folder = options.pop("run"), options.pop("folder").expanduser()
     try:
-        if options.command == "figures":
-            export_figures(folder, options.seed)
-        else:
-            copy_lessons(folder)
+        run(folder, **options)
     except OSError as error:
         parser.exit(1, f"gicaps-edu: cannot write to {folder}: {error}\n")
-    if options.command == "start" and not options.no_launch:
-        open_jupyterlab(folder)

@@ -1,74 +1,69 @@
-"""Present lessons with jupyterlab-deck at 1280 × 720, and report slides that overflow.
+"""Build decks, list the slides that a room could not read, and draw contact sheets.
 
-uv run python -m tools.check_slides [LESSON ...] [--screenshots FOLDER]
+uv run python -m tools.check_slides [02 demonstration ...] [--sheets FOLDER]
 """
 
 import argparse
-from collections.abc import Iterator
-from contextlib import closing
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from PIL import Image
+from playwright.sync_api import Page
+
+from gicaps_edu.classroom.slides import all_decks
+from gicaps_edu.classroom.slides.page import page as deck_page
 from tools.browser import chromium, new_window
-from tools.lab import OpenLesson, running_lab
 
-NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
-# In pixels: how far the slide runs below the screen, and how much is hidden sideways.
-OVERFLOW = """(expected) => {
-    const cells = [...document.querySelectorAll(".jp-Cell.jp-deck-mod-visible")];
-    if (cells.length !== expected) throw new Error("A cell of the slide is missing.");
-    const parts = cells.flatMap((cell) => [...cell.querySelectorAll(
-        ".jp-RenderedHTMLCommon, .jp-RenderedText, .cm-scroller, pre"
-    )]);
-    const boxes = cells.map((cell) => cell.getBoundingClientRect());
-    const height = boxes.at(-1).bottom - Math.min(0, boxes[0].top);
-    const hidden = parts.map((part) => part.scrollWidth - part.clientWidth);
-    return [Math.round(height - innerHeight), Math.max(0, ...hidden)];
-}"""
+# What is wrong with the slide on the screen, as a list of sentences.
+FAULTS = (Path(__file__).parent / "slide_faults.js").read_text(encoding="utf-8")
+THUMB, ACROSS = (480, 270), 4
 
 
-def slides(lesson: OpenLesson) -> Iterator[list[int]]:
-    """Show each slide in turn, and yield the positions of its cells."""
-    found: list[list[int]] = []
-    for index, cell in enumerate(lesson.cells):
-        match cell["metadata"]["slideshow"]["slide_type"]:
-            case "slide":
-                found.append([index])
-            case "" | "fragment":
-                found[-1].append(index)
-    lesson.select(0)
-    lesson.command("deck:start")
-    for cells in found:
-        lesson.page.evaluate(f"lesson.content.activeCellIndex = {cells[-1]}")
-        lesson.page.wait_for_timeout(500)  # slides fade in
-        yield cells
+def open_deck(page: Page, file: Path, slide: int = 1) -> int:
+    """Open a deck by a slide's address, and count its slides."""
+    page.goto("about:blank")
+    page.goto(f"{file.as_uri()}#/{slide}")
+    page.wait_for_selector(".reveal.ready")
+    return page.evaluate("Reveal.getTotalSlides()")
+
+
+def contact_sheet(screens: list[bytes]) -> Image.Image:
+    """Screenshots in rows, each as small as the back of a room sees it."""
+    width, height = THUMB[0] + 6, THUMB[1] + 6
+    rows = -(-len(screens) // ACROSS)
+    sheet = Image.new("RGB", (ACROSS * width, rows * height), "grey")
+    for index, screen in enumerate(screens):
+        row, column = divmod(index, ACROSS)
+        thumb = Image.open(BytesIO(screen)).resize(THUMB)
+        sheet.paste(thumb, (column * width + 3, row * height + 3))
+    return sheet
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("lessons", nargs="*", type=Path, help="default: 1 to 9")
-    parser.add_argument("--screenshots", type=Path, help="also save each slide here")
-    arguments = parser.parse_args()
-    shown, overflowing = 0, 0
-    with (
-        TemporaryDirectory() as home,
-        running_lab(Path(home)) as lab,
-        chromium() as browser,
-    ):
-        for path in arguments.lessons or sorted(NOTEBOOKS.glob("0[1-9]*.ipynb")):
-            page = new_window(browser).new_page()
-            with closing(OpenLesson(page, lab, path.stem)) as lesson:
-                lesson.run()
-                for cells in slides(lesson):
-                    below, beside = page.evaluate(OVERFLOW, len(cells))
-                    shown, index = shown + 1, cells[0]
-                    if below > 0 or beside > 1:
-                        overflowing += 1
-                        print(f"{path.stem}, cell {index}: {below} px ↓ {beside} px →")
-                    if folder := arguments.screenshots:
-                        page.screenshot(path=folder / f"{path.stem}-{index:03}.png")
-    print(f"{overflowing} of {shown} slides overflow.")
-    raise SystemExit(overflowing > 0)
+    parser.add_argument("names", nargs="*", default=[""], help="how their names start")
+    parser.add_argument("--sheets", type=Path, help="write contact sheets here")
+    options = parser.parse_args()
+    faults = 0
+    with TemporaryDirectory() as folder, chromium() as browser:
+        page = new_window(browser).new_page()
+        for name, make in all_decks().items():
+            if not name.startswith(tuple(options.names)):
+                continue
+            file, screens = Path(folder) / f"{name}.html", []
+            file.write_text(deck_page(make()), encoding="utf-8")
+            for number in range(1, open_deck(page, file) + 1):
+                for fault in page.evaluate(FAULTS):
+                    print(f"{name}, slide {number}: {fault}")
+                    faults += 1
+                if options.sheets:
+                    screens.append(page.screenshot(type="jpeg"))
+                page.keyboard.press("PageDown")
+            if options.sheets:
+                options.sheets.mkdir(parents=True, exist_ok=True)
+                contact_sheet(screens).save(options.sheets / f"{name}.png")
+    raise SystemExit(f"{faults} fault(s)." if faults else 0)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""What a lecturer takes to class. All of it is made from the lessons."""

@@ -1,0 +1,145 @@
+"""A lesson's deck: what can be seen goes on slides, and the paragraphs in the notes."""
+
+import re
+from itertools import groupby
+
+from gicaps_edu.classroom.slides.markup import parse, words
+from gicaps_edu.classroom.slides.parts import Part, marked
+from gicaps_edu.classroom.slides.slide import (
+    Slide,
+    code,
+    code_pages,
+    fits,
+    list_items,
+    printed,
+    question,
+    table,
+)
+
+PROSE = ("paragraph", "question", "list")
+SHORT_CELL = 5  # lines: a bare value means little without the code that gave it
+# "Predict first.", or a whole sentence such as "Predict first, then move the sliders."
+PROMPT = re.compile(r"<p><strong>Predict first(\.</strong>|</strong>.*?[.:])\s*", re.S)
+
+
+def has_slides(lesson: list[Part]) -> bool:
+    """Does the lesson teach, with questions and take-aways?"""
+    headings = [words(part.content) for part in lesson if part.kind == "heading"]
+    return "Take-aways" in headings and any(PROMPT.match(p.content) for p in lesson)
+
+
+def lesson_deck(lesson: list[Part]) -> list[Slide]:
+    """The slides of a lesson, in its own order."""
+    deck = _Deck()
+    for _, parts in groupby(lesson, key=lambda part: id(part.cell)):
+        deck.add_cell(list(parts))
+    return deck.slides
+
+
+class _Deck:
+    """Slides so far. A slide's notes are what to say before the next key press."""
+
+    def __init__(self) -> None:
+        self.slides: list[Slide] = []
+        self.heading = ""
+        self.early_notes: list[str] | None = None  # before a section's first slide
+        self.latest_figure: Part | None = None
+        self.takes_lines = False  # may marked words join the last slide?
+
+    def add_cell(self, parts: list[Part]) -> None:
+        lines: list[str] = []  # marked words, which wait in case a question follows
+        previous = None
+        for part in parts:
+            hidden = part.tagged("no-slide") and part.kind != "heading"
+            if hidden or part.kind == "paragraph" or marked(part):
+                lines += [] if hidden else marked(part)
+            elif part.kind == "question":
+                self.ask(part, facts=lines)
+                lines = []
+            elif part.kind == "list" and previous == "question":
+                self.extend(
+                    [
+                        f'<div class="question">{item}</div>'
+                        for item in list_items(part.content)
+                    ]
+                )
+            elif part.kind == "formula" and fits([*lines, part.content]):
+                self.start(
+                    Slide(self.heading, [*lines, part.content]), takes_lines=True
+                )
+                lines = []
+            else:
+                self.say(lines)
+                self.show(part)
+                lines = []
+            if part.kind in PROSE:
+                self.note(part.content)
+            previous = part.kind
+        self.say(lines)
+
+    def show(self, part: Part) -> None:
+        """Give a part the slides that its kind needs."""
+        match part.kind:
+            case "title":
+                self.start(Slide(words(part.content), is_title=True))
+            case "heading":
+                self.heading, self.early_notes = words(part.content), []
+                self.takes_lines = False
+            case "figure" | "live":
+                self.start(Slide(picture=part))
+                if part.kind == "figure":
+                    self.latest_figure = part
+            case "list":
+                if self.heading:  # or else these are the aims, under the title
+                    self.start(Slide(self.heading))
+                self.extend(list_items(part.content))
+            case "function":
+                for page in code_pages(part.content):
+                    self.start(Slide(self.heading, [page]))
+            case "table":
+                self.result(table(part.content))
+            case "printed":
+                self.result(printed(part.content))
+            case "value" if len(part.cell.source.splitlines()) <= SHORT_CELL:
+                self.result(code(part.cell.source), printed(part.content))
+            case "formula":
+                self.result(part.content)
+
+    def ask(self, part: Part, facts: list[str]) -> None:
+        """A question's slide takes nothing from later cells, where its answer is."""
+        asked = parse(PROMPT.sub("<p>", part.content)).select("p")[0].decode_contents()
+        body = [question(asked)] if asked else []
+        if part.tagged("with-figure"):
+            self.start(Slide(body=[*facts, *body], picture=self.latest_figure))
+        elif fits([*facts, *body]):
+            self.start(Slide(self.heading, [*facts, *body]))
+        else:
+            self.say(facts)
+            self.start(Slide(self.heading, body))
+
+    def result(self, *body: str) -> None:
+        self.start(Slide(self.heading, list(body)), takes_lines=True)
+
+    def say(self, lines: list[str]) -> None:
+        """Marked words go under the result that they read, or on their own slide."""
+        if not lines:
+            return
+        if not (self.takes_lines and fits([*self.slides[-1].body, *lines])):
+            self.start(Slide(self.heading))
+        self.extend(lines)
+        self.takes_lines = False
+
+    def extend(self, blocks: list[str]) -> None:
+        for block in blocks:
+            if self.slides[-1].body and not fits([*self.slides[-1].body, block]):
+                self.start(Slide(self.heading))
+            self.slides[-1].body.append(block)
+
+    def start(self, slide: Slide, takes_lines: bool = False) -> None:
+        slide.notes += self.early_notes or []
+        self.slides.append(slide)
+        self.early_notes, self.takes_lines = None, takes_lines
+
+    def note(self, html: str) -> None:
+        waiting = self.early_notes is not None
+        (self.early_notes if waiting else self.slides[-1].notes).append(html)  # type: ignore[union-attr]

@@ -1,0 +1,118 @@
+"""A stored lesson, read as a row of paragraphs, questions, figures and so on."""
+
+import re
+from collections.abc import Iterator
+from html import escape
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import nbformat
+from bs4 import Tag
+from nbformat import NotebookNode
+
+from gicaps_edu.classroom.slides.markup import blocks, parse, words
+
+Kind = Literal[
+    "title",
+    "heading",
+    "paragraph",
+    "question",
+    "list",
+    "formula",
+    "table",
+    "figure",
+    "live",
+    "function",
+    "printed",
+    "value",
+]
+KINDS: dict[str, Kind] = {
+    "h1": "title",
+    "h2": "heading",
+    "h3": "heading",
+    "ul": "list",
+    "ol": "list",
+    "table": "table",
+}
+QUESTION = re.compile(r"<p><strong>(Predict first|\d+\. \w+)")
+
+
+class Part(NamedTuple):
+    """One thing in a lesson, and the cell that holds it."""
+
+    kind: Kind
+    content: str  # plain text for the last three kinds, and HTML for the others
+    cell: NotebookNode
+
+    def tagged(self, tag: str) -> bool:
+        """Has the cell this tag?"""
+        return tag in self.cell.metadata.get("tags", [])
+
+
+def read_lesson(file: Path) -> list[Part]:
+    """The parts of a lesson, in order. Nothing is run."""
+    cells = nbformat.read(file, as_version=4).cells
+    return [Part(*found, cell) for cell in cells for found in _of_cell(cell)]
+
+
+def _of_cell(cell: NotebookNode) -> Iterator[tuple[Kind, str]]:
+    tags = cell.metadata.get("tags", [])
+    if cell.cell_type == "markdown":
+        yield from map(_of_block, blocks(cell.source))
+    elif "live" in tags:
+        yield "live", ""  # its frames take time, so only a page draws them
+    elif "exercise" not in tags:
+        for output in cell.get("outputs", []):
+            yield from _of_output(output)
+
+
+def _of_block(block: Tag) -> tuple[Kind, str]:
+    html = str(block)
+    if block.name == "pre":
+        return "function", block.get_text()
+    if block.select('math[display="block"]') and block.name == "div":
+        return "formula", html
+    if QUESTION.match(html):
+        return "question", html
+    return KINDS.get(block.name, "paragraph"), html
+
+
+def _of_output(output: NotebookNode) -> Iterator[tuple[Kind, str]]:
+    data = output.get("data", {})
+    if output.get("name") == "stdout":
+        yield "printed", output.text.strip()
+    elif png := data.get("image/png"):
+        alt = escape(data["text/plain"])
+        yield "figure", f'<img src="data:image/png;base64,{png.strip()}" alt="{alt}">'
+    elif "text/markdown" in data:
+        yield from map(_of_block, blocks(data["text/markdown"]))
+    elif "text/html" in data:
+        yield from (("table", str(t)) for t in parse(data["text/html"]).select("table"))
+    elif "text/plain" in data:
+        yield "value", data["text/plain"]
+
+
+def marked(part: Part) -> list[str]:
+    """The words that the author marked for a slide, as paragraphs."""
+    if part.kind not in ("paragraph", "list"):
+        return []
+    spans = parse(part.content).select("span.slide")
+    return [f"<p>{span.decode_contents()}</p>" for span in spans]
+
+
+def holding(lesson: list[Part], kind: Kind, call: str) -> Part:
+    """The first part of this kind whose cell holds the call."""
+    for part in lesson:
+        if part.kind == kind and call in part.cell.source:
+            return part
+    raise LookupError(f"The demonstration needs the {kind} of a cell with {call!r}.")
+
+
+def sentence(lesson: list[Part], opening: str) -> str:
+    """The first sentence that opens with these words, as a paragraph."""
+    pattern = re.escape(opening) + r".*?[.?](?= |$)"
+    for part in lesson:
+        is_prose = part.kind in ("paragraph", "question", "list")
+        if is_prose and (found := re.search(pattern, words(part.content))):
+            return f"<p>{escape(found[0])}</p>"
+    raise LookupError(f"The demonstration needs a sentence that opens {opening!r}.")

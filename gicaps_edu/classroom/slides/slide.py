@@ -1,0 +1,89 @@
+"""A slide, and how much it holds.
+
+Sizes are in pixels of a 1280 × 720 screen, and follow deck.css. They are estimates,
+since Python cannot measure a browser's text, so a browser checks every slide.
+"""
+
+from dataclasses import dataclass, field
+from html import escape
+from math import ceil
+from textwrap import wrap
+
+from gicaps_edu.classroom.slides.markup import code_lines, parse, words
+from gicaps_edu.classroom.slides.parts import Part
+
+ROOM = 560  # under a heading
+LINE, LETTERS = 52, 60  # a line of text: its height, and what it holds
+CODE_LINE, CODE_LETTERS = 35, 70
+
+
+@dataclass
+class Slide:
+    """What the room sees, and what the lecturer says. The texts are HTML."""
+
+    heading: str = ""
+    body: list[str] = field(default_factory=list)
+    picture: Part | None = None  # a figure, still or live
+    notes: list[str] = field(default_factory=list)
+    seconds: int | None = None
+    is_title: bool = False
+
+
+def question(html: str) -> str:
+    """Words that ask the room something."""
+    return f'<p class="question">{html}</p>'
+
+
+def code(source: str) -> str:
+    """A block of Python."""
+    return f'<div class="code">{"".join(code_lines(source))}</div>'
+
+
+def printed(text: str) -> str:
+    """What a cell printed: large if it is brief."""
+    lines = text.splitlines()
+    brief = len(lines) <= 3 and all(len(line) <= 34 for line in lines)
+    return f'<samp class="{"brief" if brief else "long"}">{escape(text)}</samp>'
+
+
+def table(html: str) -> str:
+    """A table: large if it is brief."""
+    rows = [row.get_text(" ", strip=True) for row in parse(html).select("tr")]
+    brief = len(rows) <= 5 and max(map(len, rows)) <= 36
+    return f'<div class="{"brief" if brief else "long"}">{html}</div>'
+
+
+def height(html: str) -> int:
+    """About how tall a block is."""
+    tree = parse(html)
+    if lines := tree.select(".code > code"):
+        counts = [ceil(len(line.get_text()) / CODE_LETTERS) or 1 for line in lines]
+        return CODE_LINE * sum(counts) + 24
+    if rows := tree.select("tr") or (tree.samp and tree.samp.get_text().splitlines()):
+        return len(rows) * (76 if tree.select(".brief") else 44) + 24
+    if formulas := tree.select('math[display="block"]'):
+        return 170 * len(formulas)
+    return LINE * len(wrap(words(html), LETTERS)) + 24
+
+
+def fits(body: list[str]) -> bool:
+    """Is there room for these blocks on one slide?"""
+    return sum(map(height, body)) <= ROOM
+
+
+def code_pages(source: str) -> list[str]:
+    """A block for each function, or several for one that is too long."""
+    pages = []
+    for function in source.strip().split("\n\n\n"):
+        lines = code_lines(function)
+        count = ceil(height(code(function)) / ROOM)
+        size = ceil(len(lines) / count)
+        pages += [lines[start : start + size] for start in range(0, len(lines), size)]
+    return [f'<div class="code">{"".join(page)}</div>' for page in pages]
+
+
+def list_items(html: str) -> list[str]:
+    """Each item as a list of its own, so that a slide can end after any of them."""
+    whole = parse(html).contents[0]
+    name, items = whole.name, whole.find_all("li", recursive=False)  # type: ignore[attr-defined]
+    return [f'<{name} start="{n}">{item}</{name}>' for n, item in enumerate(items, 1)]
