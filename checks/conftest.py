@@ -3,18 +3,40 @@ from contextlib import ExitStack, closing
 
 import pytest
 
+from gicaps_edu.cli import main
+from tools import browser as browsers
 from tools.browser import chromium, find_chromium, new_window
 from tools.lab import OpenLesson, running_lab
+
+
+def missing(programs):
+    stop = pytest.fail if os.environ.get("GICAPS_REQUIRE_BROWSER") else pytest.skip
+    stop(f"This check needs {programs} on PATH.")
 
 
 # Not for the whole session: Playwright's event loop would block nbval's.
 @pytest.fixture(scope="module")
 def browser():
     if find_chromium() is None:
-        stop = pytest.fail if os.environ.get("GICAPS_REQUIRE_BROWSER") else pytest.skip
-        stop("Live figures are tested with chromium or google-chrome, on PATH.")
+        missing("chromium or google-chrome")
     with chromium() as opened:
         yield opened
+
+
+@pytest.fixture(scope="module")
+def firefox():
+    if browsers.find_firefox() is None:
+        missing("firefox and geckodriver")
+    with browsers.firefox() as driver:
+        yield driver
+
+
+@pytest.fixture(scope="session")
+def decks(tmp_path_factory):
+    """The folder that `gicaps-edu slides` writes."""
+    folder = tmp_path_factory.mktemp("decks") / "my 授業"
+    main(["slides", str(folder)])
+    return folder
 
 
 @pytest.fixture(scope="module")

@@ -1,8 +1,11 @@
+import errno
+import io
 from pathlib import Path
 
 import pytest
 
-from gicaps_edu.cli import lesson_files, main
+from gicaps_edu.classroom.course import lesson_files
+from gicaps_edu.cli import main
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 
@@ -11,7 +14,7 @@ def test_start_copies_every_lesson_and_the_glossary(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     main(["start", "--no-launch"])
     copies = sorted((tmp_path / "gicaps-lessons").iterdir())
-    assert len(copies) == 13
+    assert len(copies) == len(list(NOTEBOOKS.glob("*.ipynb"))) + 1
     assert all(c.read_bytes() == (NOTEBOOKS / c.name).read_bytes() for c in copies)
 
 
@@ -30,7 +33,7 @@ def test_start_keeps_a_learners_work_and_says_so(tmp_path, capsys):
     assert "Copied 1 file" in said
 
 
-@pytest.mark.parametrize("command", [["start", "--no-launch"], ["figures"]])
+@pytest.mark.parametrize("command", [["start", "--no-launch"], ["figures"], ["slides"]])
 def test_a_file_in_place_of_the_folder_gets_a_message(tmp_path, capsys, command):
     file = tmp_path / "notes.txt"
     file.write_text("mine", encoding="utf-8")
@@ -48,3 +51,66 @@ def test_figures_passes_on_the_seed(tmp_path, monkeypatch):
     for seed in ([], ["--seed", "0"], ["--seed", "-3"]):
         main(["figures", str(tmp_path), *seed])
     assert calls == [(tmp_path, None), (tmp_path, 0), (tmp_path, -3)]
+
+
+@pytest.mark.parametrize("inside", [".", "results/week 1"])
+@pytest.mark.parametrize(
+    ("first", "again"),
+    [([], []), (["mine"], []), (["term/mine"], ["term/mine"]), (["mine"], ["mine"])],
+)
+def test_start_from_inside_a_copy_opens_that_copy(
+    tmp_path, monkeypatch, first, again, inside
+):
+    opened = []
+    monkeypatch.setattr("gicaps_edu.cli.open_jupyterlab", opened.append)
+    monkeypatch.chdir(tmp_path)
+    main(["start", *first])
+    copy = opened[0].resolve()
+    (copy / inside).mkdir(parents=True, exist_ok=True)
+    monkeypatch.chdir(copy / inside)
+    before = sorted(tmp_path.rglob("*"))
+    main(["start", *again])
+    assert opened[1].resolve() == copy
+    assert sorted(tmp_path.rglob("*")) == before
+
+
+def test_start_from_inside_a_copy_still_makes_another_when_asked(tmp_path, monkeypatch):
+    main(["start", str(tmp_path), "--no-launch"])
+    monkeypatch.chdir(tmp_path)
+    main(["start", "fresh", "--no-launch"])
+    assert (tmp_path / "fresh" / "glossary.md").is_file()
+
+
+def test_a_downloaded_lesson_does_not_make_its_folder_a_copy(tmp_path, monkeypatch):
+    (tmp_path / lesson_files()[0].name).touch()
+    monkeypatch.chdir(tmp_path)
+    main(["start", "--no-launch"])
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "ascii", "cp932"])
+@pytest.mark.parametrize("command", [["start", "--no-launch"], ["figures"], ["slides"]])
+def test_output_in_a_legacy_encoding(tmp_path, monkeypatch, command, encoding):
+    monkeypatch.setattr("gicaps_edu.article_figures.write_figures", lambda *_: [])
+    monkeypatch.setattr("gicaps_edu.classroom.slides.write_decks", lambda f: [f])
+    output = io.TextIOWrapper(io.BytesIO(), encoding, write_through=True)
+    monkeypatch.setattr("sys.stdout", output)
+    main([*command, str(tmp_path / "授業 não")])
+    spelt = "授業 não".encode(encoding, "backslashreplace")
+    assert spelt in output.buffer.getvalue()
+
+
+def test_a_full_disk_leaves_no_stump_of_a_lesson(tmp_path, monkeypatch, capsys):
+    write = Path.write_bytes
+
+    def write_half(path, content):
+        write(path, content[: len(content) // 2])
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as full, pytest.raises(SystemExit, match="1"):
+        full.setattr(Path, "write_bytes", write_half)
+        main(["start", str(tmp_path), "--no-launch"])
+    assert "No space left" in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
+    main(["start", str(tmp_path), "--no-launch"])
+    assert "your version" not in capsys.readouterr().out

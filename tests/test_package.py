@@ -19,7 +19,7 @@ LAYERS = [
     {"datasets", "tables", "article", "measures"},
     {"experiments", "evaluation", "__init__"},
     {"plots", "article_figures"},
-    {"widgets", "exercises", "lesson", "cli"},
+    {"widgets", "exercises", "lesson", "classroom", "cli"},
 ]
 LAYER = {part: number for number, parts in enumerate(LAYERS) for part in parts}
 PROMISED = {

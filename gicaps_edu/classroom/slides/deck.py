@@ -100,6 +100,8 @@ class _Deck:
                 self.result(table(part.content))
             case "printed":
                 self.result(printed(part.content))
+            case "value" if part.tagged("answer"):
+                self.result(printed(part.content))
             case "value" if len(part.cell.source.splitlines()) <= SHORT_CELL:
                 self.result(code(part.cell.source), printed(part.content))
             case "formula":

@@ -18,8 +18,8 @@ def demonstration(lessons: list[list[Part]]) -> list[Slide]:
     slides = [
         Slide(
             "Can invented rows help a model to find rare cases?",
-            _lines("Resampling imbalanced data, in four questions"),
-            notes=["Say that you will ask the room four questions, and take votes."],
+            _lines("Resampling imbalanced data, in five questions"),
+            notes=["Say that you will ask the room five questions, and take votes."],
             seconds=30,
             is_title=True,
         ),
@@ -56,12 +56,10 @@ def _screening(lesson: list[Part]) -> list[Slide]:
     return [
         _slide(
             90,
-            question(
-                f"A cheap cancer test is {accuracy:.0%} accurate. Would you buy it?"
-            ),
+            question(f"A cancer test is {accuracy:.0%} accurate. Would you buy it?"),
             find("figure", 'plot_people({"The clinic"'),
-            say="Accuracy is the share of people who get the right answer. Take a vote, "
-            "and ask someone who said no what else they would want to know.",
+            say="Accuracy is the share of people who get the right answer. Take a "
+            "vote, and ask someone who said no what else they would want to know.",
         ),
         _slide(
             75,
@@ -92,7 +90,7 @@ def _doughnut(lesson: list[Part]) -> list[Slide]:
             45,
             find("figure", "plot_smote_principle("),
             say="A row with two measurements is a point. SMOTE takes a rare point and "
-            "one of its nearest rare neighbours, and picks a random place between them.",
+            "a near rare neighbour, and picks a random place between them.",
         ),
         _slide(
             90,
@@ -150,7 +148,7 @@ def _land(lesson: list[Part]) -> list[Slide]:
             "takes nearly all of the segment, and new points huddle by the real ones.",
         ),
         _slide(
-            60,
+            45,
             find("figure", "plot_side_by_side("),
             say="The same rule, on every segment of a picked draw. Point at the corner "
             "where the classes overlap, in both panels.",
@@ -194,16 +192,14 @@ def _evidence(lesson: list[Part]) -> list[Slide]:
         ),
         _slide(
             60,
-            question(
-                "On real data, tested fairly: do better points make a better model?"
-            ),
+            question("On real data, do better points make a better model?"),
             find("figure", "plot_new_rows("),
             say="Intrusion is the share of new rows that lie nearest to the other "
             "class. Novelty is how far they are from being copies. Find GICaPS and "
             "SMOTE, and take a vote: better than SMOTE? Better than doing nothing?",
         ),
         _slide(
-            75,
+            90,
             find("figure", "plot_gains(gains"),
             say="Zero is no resampling, and a bar that crosses it is no clear gain. "
             "Start with recall: more rare cases are found. Then average precision, "
@@ -213,9 +209,7 @@ def _evidence(lesson: list[Part]) -> list[Slide]:
             45,
             quote("Every method clearly"),
             quote("None clearly improves"),
-            *_lines(
-                "<strong>Better-looking rows need not make a better model.</strong>"
-            ),
+            *_lines("<strong>Better rows need not make a better model.</strong>"),
             heading="More alarms, but no better ranking",
             say="A lower threshold also raises more alarms, and needs no new rows.",
         ),
@@ -228,6 +222,6 @@ def _evidence(lesson: list[Part]) -> list[Slide]:
                 "Compare with doing nothing, and with a lower threshold.",
             ),
             heading="Take-aways",
-            say="The lessons have all of this to run, and end with the learner's own data.",
+            say="In the lessons people can run all this, and then try their own data.",
         ),
     ]

@@ -1,16 +1,17 @@
 """A stored lesson, read as a row of paragraphs, questions, figures and so on."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from html import escape
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import nbformat
 from bs4 import Tag
 from nbformat import NotebookNode
 
 from gicaps_edu.classroom.slides.markup import blocks, parse, words
+from gicaps_edu.lesson import unfold
 
 Kind = Literal[
     "title",
@@ -62,8 +63,9 @@ def _of_cell(cell: NotebookNode) -> Iterator[tuple[Kind, str]]:
     elif "live" in tags:
         yield "live", ""  # its frames take time, so only a page draws them
     elif "exercise" not in tags:
-        for output in cell.get("outputs", []):
-            yield from _of_output(output)
+        for folded in cell.get("outputs", []):
+            for output in unfold(folded):
+                yield from _of_output(output)
 
 
 def _of_block(block: Tag) -> tuple[Kind, str]:
@@ -77,10 +79,10 @@ def _of_block(block: Tag) -> tuple[Kind, str]:
     return KINDS.get(block.name, "paragraph"), html
 
 
-def _of_output(output: NotebookNode) -> Iterator[tuple[Kind, str]]:
+def _of_output(output: Mapping[str, Any]) -> Iterator[tuple[Kind, str]]:
     data = output.get("data", {})
     if output.get("name") == "stdout":
-        yield "printed", output.text.strip()
+        yield "printed", output["text"].strip()
     elif png := data.get("image/png"):
         alt = escape(data["text/plain"])
         yield "figure", f'<img src="data:image/png;base64,{png.strip()}" alt="{alt}">'

@@ -1,0 +1,146 @@
+"""What goes on which slide. How it looks is checked in a browser, under checks/."""
+
+import re
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+
+from gicaps_edu.classroom.slides import all_decks, write_decks
+from gicaps_edu.classroom.slides.deck import lesson_deck
+from gicaps_edu.classroom.slides.markup import words
+from gicaps_edu.classroom.slides.page import page
+from gicaps_edu.classroom.slides.parts import holding, read_lesson, sentence
+from tests.lessons import FOLDER, LESSONS
+
+
+@pytest.fixture(scope="module")
+def decks():
+    return {name: make() for name, make in all_decks().items()}
+
+
+@pytest.fixture
+def deck_of(tmp_path):
+    def make(*cells):
+        cells = [text("# Why?"), text("## Section"), *cells]
+        nbformat.write(new_notebook(cells=cells), tmp_path / "lesson.ipynb")
+        return lesson_deck(read_lesson(tmp_path / "lesson.ipynb"))[1:]
+
+    return make
+
+
+def text(markdown, *tags):
+    return new_markdown_cell(markdown, metadata={"tags": list(tags)})
+
+
+def output(data, *tags):
+    outputs = [new_output("display_data", data)]
+    return new_code_cell("secret()", outputs=outputs, metadata={"tags": list(tags)})
+
+
+def figure(alt):
+    return output({"image/png": "AAAA", "text/plain": alt})
+
+
+def shown(slide):
+    return words(" ".join(slide.body))
+
+
+def test_paragraphs_go_to_the_notes_and_marked_words_to_a_slide(deck_of):
+    said = output({"text/markdown": 'Long. <span class="slide">Short.</span>'})
+    picture, lines = deck_of(text("Before."), figure("dots"), text("After."), said)
+    assert not picture.body
+    assert words(" ".join(picture.notes)).startswith("Before. After.")
+    assert (lines.heading, shown(lines)) == ("Section", "Short.")
+
+
+def test_a_question_has_its_facts_and_figure_and_not_its_answer(deck_of):
+    asks = '<span class="slide">Ten dots.</span> More.\n\n**Predict first.** Where?'
+    answer = text('<span class="slide">There.</span>')
+    _, asked, answered = deck_of(figure("dots"), text(asks, "with-figure"), answer)
+    assert shown(asked) == "Ten dots. Where?"
+    assert 'alt="dots"' in asked.picture.content
+    assert shown(answered) == "There."
+
+
+def test_a_list_of_questions_shares_a_slide(deck_of):
+    (slide,) = deck_of(text("**Predict first**, then drag.\n\n- Up?\n- Down?"))
+    assert shown(slide) == "Up? Down?"
+
+
+def test_a_cell_can_be_left_off_and_an_answers_source_always_is(deck_of):
+    answer = output({"text/plain": "0.4"}, "answer")
+    (slide,) = deck_of(text("- a book\n- a paper", "no-slide"), answer)
+    assert shown(slide) == "0.4"
+
+
+def test_long_lists_and_functions_go_on_and_lose_nothing(deck_of):
+    steps = deck_of(text("\n".join(f"1. step {n}" for n in range(20))))
+    assert len(steps) > 1
+    assert " ".join(map(shown, steps)) == " ".join(f"step {n}" for n in range(20))
+    source = "\n".join(f"x = {n} < y" for n in range(40))
+    pages = deck_of(output({"text/markdown": f"```python\n{source}\n```"}))
+    assert len(pages) > 1
+    assert "".join(map(shown, pages)) == source.replace("\n", "")
+
+
+def test_what_a_cell_prints_stays_text(deck_of):
+    markup = '"><script>alert(1)</script>'
+    slides = deck_of(figure(markup), output({"text/plain": markup}))
+    assert "<script>alert" not in page(slides)
+
+
+def test_each_teaching_lesson_has_a_deck_with_all_its_figures(decks):
+    assert {name for name in LESSONS if re.match("0[1-9]", name)} < set(decks)
+    for name in set(decks) - {"demonstration"}:
+        pictures = {slide.picture.content for slide in decks[name] if slide.picture}
+        for part in read_lesson(FOLDER / f"{name}.ipynb"):
+            if part.kind == "figure" and not part.tagged("no-slide"):
+                assert part.content in pictures, name
+
+
+def test_no_slide_shows_raw_markup_or_a_link(decks):
+    for slide in (slide for deck in decks.values() for slide in deck):
+        prose = " ".join(block for block in slide.body if "<code" not in block)
+        assert not re.search(r"\*\*|\$\$|\]\(|say\(|<a ", prose), prose
+
+
+def test_the_demonstration_takes_twenty_minutes_and_its_notes_say_when(decks):
+    slides = decks["demonstration"]
+    assert sum(slide.seconds for slide in slides) == 20 * 60
+    times = [words(slide.notes[0]).split(" to ") for slide in slides]
+    assert [start for start, _ in times] == ["0:00", *(end for _, end in times[:-1])]
+    assert times[-1][1] == "20:00"
+
+
+@pytest.mark.parametrize(
+    ("asked", "needed", "telling"),
+    [
+        ("Would you buy", "% accurate", "healthy|home|nobody"),
+        ("Where will they go", "290", "streak|doughnut|rim|middle"),
+        ("Would you publish", "ROC AUC: 0.9", "noise|random|leak"),
+        ("do better points", "real data", "ranking|recall"),
+    ],
+)
+def test_the_demonstrations_questions_give_nothing_away(decks, asked, needed, telling):
+    (slide,) = (slide for slide in decks["demonstration"] if asked in shown(slide))
+    assert needed in shown(slide)
+    assert not re.search(telling, f"{slide.heading} {shown(slide)}")
+
+
+def test_a_lesson_that_drops_what_the_demonstration_quotes_is_named():
+    with pytest.raises(LookupError, match="plot_gone"):
+        holding([], "figure", "plot_gone(")
+    with pytest.raises(LookupError, match="Once upon"):
+        sentence([], "Once upon")
+
+
+def test_decks_replace_decks_and_no_other_file(tmp_path, monkeypatch, decks):
+    title = {"demonstration": lambda: decks["demonstration"][:1]}
+    monkeypatch.setattr("gicaps_edu.classroom.slides.all_decks", lambda: title)
+    (file,) = write_decks(tmp_path)
+    assert write_decks(tmp_path) == [file]
+    file.write_text("my exported notebook", encoding="utf-8")
+    with pytest.raises(FileExistsError, match="not a deck"):
+        write_decks(tmp_path)
+    assert file.read_text(encoding="utf-8") == "my exported notebook"
