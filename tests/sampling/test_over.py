@@ -212,7 +212,7 @@ def test_repeated_rows_and_rows_in_both_classes(X, y, options):
 def test_rows_too_close_for_floats_to_measure_count_as_one():
     X, y = np.array([[0], [1e-200], [1], [2], [3], [4], [5]]), [0, 0, 0, 1, 1, 1, 1]
     assert np.isfinite(GICaPS().fit_resample(X, y)[0]).all()
-    with pytest.raises(ValueError, match=r"at most 2e-150.*too little to measure"):
+    with pytest.raises(ValueError, match=r"at most 1e-149.*too little to measure"):
         GICaPS().fit_resample(X * 2e-150, y)
 
 
