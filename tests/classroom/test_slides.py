@@ -63,6 +63,12 @@ def test_a_question_has_its_facts_and_figure_and_not_its_answer(deck_of):
     assert shown(answered) == "There."
 
 
+def test_a_brief_reading_shares_its_figures_slide_and_ends_as_a_sentence(deck_of):
+    said = output({"text/markdown": '<span class="slide">A hole,</span> you see.'})
+    (slide,) = deck_of(figure("dots"), said)
+    assert slide.picture and shown(slide) == "A hole."
+
+
 def test_a_list_of_questions_shares_a_slide(deck_of):
     (slide,) = deck_of(text("**Predict first**, then drag.\n\n- Up?\n- Down?"))
     assert shown(slide) == "Up? Down?"

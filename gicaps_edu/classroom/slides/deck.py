@@ -18,6 +18,8 @@ from gicaps_edu.classroom.slides.slide import (
 
 PROSE = ("paragraph", "question", "list")
 SHORT_CELL = 5  # lines: a bare value means little without the code that gave it
+IMPORT = re.compile(r"^from \S+ import (\([^)]*\)|.*)\n", re.M)
+CAPTION = 68  # letters: one line over a figure
 # "Predict first.", or a whole sentence such as "Predict first, then move the sliders."
 PROMPT = re.compile(r"<p><strong>Predict first(\.</strong>|</strong>.*?[.:])\s*", re.S)
 
@@ -49,6 +51,8 @@ class _Deck:
     def add_cell(self, parts: list[Part]) -> None:
         lines: list[str] = []  # marked words, which wait in case a question follows
         previous = None
+        if parts[0].cell.cell_type == "markdown":  # it reads no result, but moves on
+            self.takes_lines = False
         for part in parts:
             hidden = part.tagged("no-slide") and part.kind != "heading"
             if hidden or part.kind == "paragraph" or marked(part):
@@ -85,10 +89,11 @@ class _Deck:
             case "heading":
                 self.heading, self.early_notes = words(part.content), []
                 self.takes_lines = False
-            case "figure" | "live":
+            case "figure":
+                self.start(Slide(picture=part), takes_lines=True)
+                self.latest_figure = part
+            case "live":
                 self.start(Slide(picture=part))
-                if part.kind == "figure":
-                    self.latest_figure = part
             case "list":
                 if self.heading:  # or else these are the aims, under the title
                     self.start(Slide(self.heading))
@@ -102,8 +107,10 @@ class _Deck:
                 self.result(printed(part.content))
             case "value" if part.tagged("answer"):
                 self.result(printed(part.content))
-            case "value" if len(part.cell.source.splitlines()) <= SHORT_CELL:
-                self.result(code(part.cell.source), printed(part.content))
+            case "value":
+                source = IMPORT.sub("", part.cell.source).strip()
+                if len(source.splitlines()) <= SHORT_CELL:
+                    self.result(code(source), printed(part.content))
             case "formula":
                 self.result(part.content)
 
@@ -123,10 +130,15 @@ class _Deck:
         self.start(Slide(self.heading, list(body)), takes_lines=True)
 
     def say(self, lines: list[str]) -> None:
-        """Marked words go under the result that they read, or on their own slide."""
+        """Marked words go with the result that they read, or on their own slide."""
         if not lines:
             return
-        if not (self.takes_lines and fits([*self.slides[-1].body, *lines])):
+        last = self.slides[-1]
+        if last.picture:
+            has_room = len(lines) == 1 and len(words(lines[0])) <= CAPTION
+        else:
+            has_room = fits([*last.body, *lines])
+        if not (self.takes_lines and has_room):
             self.start(Slide(self.heading))
         self.extend(lines)
         self.takes_lines = False

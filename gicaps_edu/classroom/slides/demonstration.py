@@ -187,7 +187,7 @@ def _evidence(lesson: list[Part]) -> list[Slide]:
             ),
             printed(find("printed", "ROC AUC: {honest").content),
             heading="The measurements were random numbers",
-            say="There was nothing to learn. The model only noticed which test rows lay "
+            say="There was nothing to learn. The model only saw which test rows lay "
             "on a segment with training rows. This is leakage, and GICaPS leaks too.",
         ),
         _slide(

@@ -98,15 +98,21 @@ def marked(part: Part) -> list[str]:
     """The words that the author marked for a slide, as paragraphs."""
     if part.kind not in ("paragraph", "list"):
         return []
-    spans = parse(part.content).select("span.slide")
-    return [f"<p>{span.decode_contents()}</p>" for span in spans]
+    return [f"<p>{_closed(span)}</p>" for span in parse(part.content).select(".slide")]
+
+
+def _closed(span: Tag) -> str:
+    """The first half of a sentence needs a full stop when it stands alone."""
+    html = span.decode_contents().strip().rstrip(",:;")
+    return html if words(html).endswith((".", "?", "!")) else f"{html}."
 
 
 def holding(lesson: list[Part], kind: Kind, call: str) -> Part:
-    """The first part of this kind whose cell holds the call."""
-    for part in lesson:
-        if part.kind == kind and call in part.cell.source:
-            return part
+    """The part of this kind that comes from the first cell with this call."""
+    found = [part for part in lesson if part.kind == kind and call in part.cell.source]
+    if found:
+        before = found[0].cell.source.partition(call)[0]  # it may draw several figures
+        return found[len(re.findall(r"\bplot_\w+\(", before)) * (kind == "figure")]
     raise LookupError(f"The demonstration needs the {kind} of a cell with {call!r}.")
 
 
