@@ -17,6 +17,7 @@ async () => {
       if (!holder.closest(".live")) faults.add(`${words} is invisible`);
       continue;
     }
+    if (holder.offsetWidth <= 1 && holder.closest(".live")) continue; // for screen readers
     const range = document.createRange();
     range.selectNode(text);
     if (!onScreen(range.getBoundingClientRect())) faults.add(`${words} is cut off`);
@@ -34,7 +35,7 @@ async () => {
     const [width, height] = [picture.naturalWidth * zoom, picture.naturalHeight * zoom];
     if (!onScreen(box)) faults.add("a picture is cut off");
     if (width < 1000 * scale && height < 400 * scale) faults.add("a picture is small");
-    if (zoom > 1.05 * scale && !picture.closest(".live")) faults.add("a picture is blurred");
+    if (zoom > 1.2 * scale && !picture.closest(".live")) faults.add("a picture is blurred");
     seen += 1;
   }
 

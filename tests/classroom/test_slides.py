@@ -1,17 +1,20 @@
 """What goes on which slide. How it looks is checked in a browser, under checks/."""
 
 import re
+from base64 import b64encode
+from io import BytesIO
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+from PIL import Image
 
 from gicaps_edu.classroom.slides import all_decks, write_decks
 from gicaps_edu.classroom.slides.deck import lesson_deck
 from gicaps_edu.classroom.slides.markup import words
 from gicaps_edu.classroom.slides.page import page
 from gicaps_edu.classroom.slides.parts import holding, read_lesson, sentence
-from tests.lessons import FOLDER, LESSONS
+from tests.lessons import LESSONS
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +42,8 @@ def output(data, *tags):
 
 
 def figure(alt):
-    return output({"image/png": "AAAA", "text/plain": alt})
+    Image.new("RGB", (2, 2)).save(file := BytesIO(), "png")
+    return output({"image/png": b64encode(file.getvalue()).decode(), "text/plain": alt})
 
 
 def shown(slide):
@@ -99,10 +103,13 @@ def test_what_a_cell_prints_stays_text(deck_of):
 def test_each_teaching_lesson_has_a_deck_with_all_its_figures(decks):
     assert {name for name in LESSONS if re.match("0[1-9]", name)} < set(decks)
     for name in set(decks) - {"demonstration"}:
-        pictures = {slide.picture.content for slide in decks[name] if slide.picture}
-        for part in read_lesson(FOLDER / f"{name}.ipynb"):
-            if part.kind == "figure" and not part.tagged("no-slide"):
-                assert part.content in pictures, name
+        pictures = "".join(s.picture.content for s in decks[name] if s.picture)
+        for cell in LESSONS[name].cells:
+            if not {"no-slide", "exercise", "live"} & set(
+                cell.metadata.get("tags", [])
+            ):
+                for png in re.findall(r"iVBORw0KGgo[\w+/]+", str(cell.get("outputs"))):
+                    assert png in pictures, name
 
 
 def test_no_slide_shows_raw_markup_or_a_link(decks):

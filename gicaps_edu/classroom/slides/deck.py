@@ -38,13 +38,24 @@ def lesson_deck(lesson: list[Part]) -> list[Slide]:
     return deck.slides
 
 
+def _posed(paragraph: str) -> list[str]:
+    """A question in bold, apart from the statements that lead up to it."""
+    html = parse(paragraph).select("p")[0].decode_contents()
+    if html.startswith("<strong>"):  # an exercise
+        return [paragraph]
+    if lead := re.match(r"([^?<]*\.)\s+(?=.*\?)", html, re.S):
+        return [f"<p>{lead[1]}</p>", question(html[lead.end() :])]
+    return [question(html)] if html else []
+
+
 class _Deck:
     """Slides so far. A slide's notes are what to say before the next key press."""
 
     def __init__(self) -> None:
         self.slides: list[Slide] = []
         self.heading = ""
-        self.early_notes: list[str] | None = None  # before a section's first slide
+        self.notes: list[str] = []  # where a paragraph goes now
+        self.notes_wait = False  # for the first slide of a section
         self.latest_figure: Part | None = None
         self.takes_lines = False  # may marked words join the last slide?
 
@@ -77,7 +88,7 @@ class _Deck:
                 self.show(part)
                 lines = []
             if part.kind in PROSE:
-                self.note(part.content)
+                self.notes.append(part.content)
             previous = part.kind
         self.say(lines)
 
@@ -87,16 +98,19 @@ class _Deck:
             case "title":
                 self.start(Slide(words(part.content), is_title=True))
             case "heading":
-                self.heading, self.early_notes = words(part.content), []
-                self.takes_lines = False
+                self.heading = words(part.content)
+                self.notes = self.notes if self.notes_wait else []
+                self.notes_wait, self.takes_lines = True, False
             case "figure":
                 self.start(Slide(picture=part), takes_lines=True)
                 self.latest_figure = part
             case "live":
                 self.start(Slide(picture=part))
             case "list":
-                if self.heading:  # or else these are the aims, under the title
+                if self.heading:
                     self.start(Slide(self.heading))
+                else:  # the aims, under the title
+                    self.extend(["<p><strong>You will be able to</strong></p>"])
                 self.extend(list_items(part.content))
             case "function":
                 for page in code_pages(part.content):
@@ -104,8 +118,6 @@ class _Deck:
             case "table":
                 self.result(table(part.content))
             case "printed":
-                self.result(printed(part.content))
-            case "value" if part.tagged("answer"):
                 self.result(printed(part.content))
             case "value":
                 source = IMPORT.sub("", part.cell.source).strip()
@@ -116,8 +128,7 @@ class _Deck:
 
     def ask(self, part: Part, facts: list[str]) -> None:
         """A question's slide takes nothing from later cells, where its answer is."""
-        asked = parse(PROMPT.sub("<p>", part.content)).select("p")[0].decode_contents()
-        body = [question(asked)] if asked else []
+        body = _posed(PROMPT.sub("<p>", part.content))
         if part.tagged("with-figure"):
             self.start(Slide(body=[*facts, *body], picture=self.latest_figure))
         elif fits([*facts, *body]):
@@ -150,10 +161,7 @@ class _Deck:
             self.slides[-1].body.append(block)
 
     def start(self, slide: Slide, takes_lines: bool = False) -> None:
-        slide.notes += self.early_notes or []
+        if self.notes_wait:
+            slide.notes = self.notes
         self.slides.append(slide)
-        self.early_notes, self.takes_lines = None, takes_lines
-
-    def note(self, html: str) -> None:
-        waiting = self.early_notes is not None
-        (self.early_notes if waiting else self.slides[-1].notes).append(html)  # type: ignore[union-attr]
+        self.notes, self.notes_wait, self.takes_lines = slide.notes, False, takes_lines

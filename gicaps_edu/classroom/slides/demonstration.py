@@ -72,7 +72,7 @@ def _screening(lesson: list[Part]) -> list[Slide]:
         _slide(
             45,
             *_lines(
-                "A model that avoids mistakes drifts towards that test.",
+                "A model that avoids mistakes is drawn to that test.",
                 "So people add rare rows until the classes are equal.",
                 "Copies teach nothing new. <strong>SMOTE invents rows.</strong>",
             ),
@@ -134,6 +134,7 @@ def _land(lesson: list[Part]) -> list[Slide]:
     return [
         _slide(
             60,
+            *_lines("Another sampler, GICaPS, keeps away from the majority."),
             find("figure", "plot_segment(gicaps_segment("),
             say="SMOTE never looks at the majority, and GICaPS does. A majority point "
             "inside the lens is an intruder, and casts a shadow on the segment. The "
@@ -156,8 +157,8 @@ def _land(lesson: list[Part]) -> list[Slide]:
         _slide(
             45,
             quote("GICaPS puts"),
-            quote("But its drift is"),
             *_lines("Drift is how much the new rows change a correlation."),
+            quote("But its drift is"),
             heading="On many draws: a gain, and its price",
             say="Avoiding the majority cuts a corner off the minority, and a new shape "
             "has a new correlation. This GICaPS is our variant of the paper's.",

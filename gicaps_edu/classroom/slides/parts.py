@@ -65,7 +65,7 @@ def _of_cell(cell: NotebookNode) -> Iterator[tuple[Kind, str]]:
     elif "exercise" not in tags:
         for folded in cell.get("outputs", []):
             for output in unfold(folded):
-                yield from _of_output(output)
+                yield from _of_output(output, is_answer="answer" in tags)
 
 
 def _of_block(block: Tag) -> tuple[Kind, str]:
@@ -79,7 +79,9 @@ def _of_block(block: Tag) -> tuple[Kind, str]:
     return KINDS.get(block.name, "paragraph"), html
 
 
-def _of_output(output: Mapping[str, Any]) -> Iterator[tuple[Kind, str]]:
+def _of_output(
+    output: Mapping[str, Any], is_answer: bool
+) -> Iterator[tuple[Kind, str]]:
     data = output.get("data", {})
     if output.get("name") == "stdout":
         yield "printed", output["text"].strip()
@@ -91,7 +93,7 @@ def _of_output(output: Mapping[str, Any]) -> Iterator[tuple[Kind, str]]:
     elif "text/html" in data:
         yield from (("table", str(t)) for t in parse(data["text/html"]).select("table"))
     elif "text/plain" in data:
-        yield "value", data["text/plain"]
+        yield "printed" if is_answer else "value", data["text/plain"].strip("\n")
 
 
 def marked(part: Part) -> list[str]:

@@ -84,6 +84,6 @@ def code_pages(source: str) -> list[str]:
 
 def list_items(html: str) -> list[str]:
     """Each item as a list of its own, so that a slide can end after any of them."""
-    whole = parse(html).contents[0]
-    name, items = whole.name, whole.find_all("li", recursive=False)  # type: ignore[attr-defined]
+    whole = parse(html).select("ul, ol")[0]
+    name, items = whole.name, whole.find_all("li", recursive=False)
     return [f'<{name} start="{n}">{item}</{name}>' for n, item in enumerate(items, 1)]
