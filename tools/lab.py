@@ -111,10 +111,14 @@ class OpenLesson:
     """A lesson in a browser's tab, with its kernel ready."""
 
     def __init__(self, page: Page, lab: Lab, name: str) -> None:
-        self.page = page
+        self.page, self.lab, self.name = page, lab, name
+        self._open()
+
+    def _open(self) -> None:
+        page = self.page
         # A workspace of its own, or JupyterLab would reopen the earlier lessons.
         workspace = f"lab/workspaces/{secrets.token_hex(4)}"
-        page.goto(lab.url(f"{workspace}/tree/{name}.ipynb"))
+        page.goto(self.lab.url(f"{workspace}/tree/{self.name}.ipynb"))
         page.wait_for_function(
             """() => {
                 const panel = window.jupyterapp?.shell.currentWidget;
@@ -169,6 +173,30 @@ class OpenLesson:
         )
         if errors:
             raise RuntimeError(f"The lesson stopped: {errors}")
+
+    def add_cell(self, source: str) -> int:
+        """Type a cell at the end of the lesson and run it. Returns its position."""
+        index = self.page.evaluate(
+            """(source) => {
+                lesson.model.sharedModel.addCell({ cell_type: "code", source });
+                return lesson.model.cells.length - 1;
+            }""",
+            source,
+        )
+        self.select(index)
+        self.command("notebook:run-cell")
+        return index
+
+    def restart(self) -> None:
+        """Restart the kernel, and leave the outputs on the screen."""
+        self.page.evaluate("lesson.sessionContext.restartKernel()")
+
+    def reopen(self) -> None:
+        """Save, stop the kernel, and open the lesson again, as on the next day."""
+        self.page.evaluate("lesson.context.save()")
+        self.page.evaluate("lesson.sessionContext.shutdown()")
+        self.page.evaluate("lesson.context.save()")  # or leaving would ask to confirm
+        self._open()
 
     def close(self) -> None:
         """Stop the kernel and close the tab."""

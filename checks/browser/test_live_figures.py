@@ -2,11 +2,22 @@
 
 import re
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from gicaps_edu.experiments.doughnut import smote_trial
 from gicaps_edu.experiments.overlap import overlap_trial
+from gicaps_edu.widgets.base import WIDGET
+
+SLOW_LOOP = """
+import os, time
+from gicaps_edu._progress import progress
+os.environ.pop("TQDM_DISABLE", None)
+for _ in progress(range(3), "Slow enough for a bar"):
+    time.sleep(0.6)
+print("The result")
+"""
 
 
 def live_cell(lesson, number=0):
@@ -31,17 +42,64 @@ def middle(element):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
-def test_a_threshold_of_100_finds_nobody(run_lesson):
-    lesson = run_lesson("01_screening")
-    still = lesson.select(3).locator("img")
-    expect(still).to_have_attribute("alt", re.compile("5 ill of 100"))
-    cell, caption = live_cell(lesson)
+def first_figure(lesson):
+    sources = [cell["source"] for cell in lesson.cells]
+    index = next(n for n, source in enumerate(sources) if "plot_people(" in source)
+    return lesson.select(index).locator("img")
+
+
+def wake_note(cell):
+    """The advice, whichever of its forms JupyterLab chose."""
+    return cell.get_by_text("choose Run ▸ Run All Above Selected Cell")
+
+
+def wake(lesson, cell):
+    """Do what the note says."""
+    wake_note(cell).click()
+    lesson.page.get_by_role("menuitem", name="Run", exact=True).click()
+    lesson.page.get_by_role("menuitem", name="Run All Above Selected Cell").click()
+    lesson.page.keyboard.press("Shift+Enter")
+
+
+@pytest.fixture(scope="module")
+def lesson_1(run_lesson):
+    return run_lesson("01_screening")
+
+
+def test_a_threshold_of_100_finds_nobody(lesson_1):
+    expect(first_figure(lesson_1)).to_have_attribute("alt", re.compile("5 ill of 100"))
+    cell, caption = live_cell(lesson_1)
+    expect(wake_note(cell)).to_be_hidden()
     expect(caption).to_contain_text("threshold 50: accuracy 93.3%")
     handle = slider(cell, "Threshold")
     x, y = middle(handle)
-    drag(lesson.page, handle, x + 300, y)
+    drag(lesson_1.page, handle, x + 300, y)
     expect(caption).to_contain_text("threshold 100: accuracy 95.0%, recall 0.0%")
     expect(cell.locator("img")).to_have_attribute("alt", re.compile("threshold 100"))
+
+
+def test_a_reopened_lesson_shows_no_error_and_its_figure_wakes(lesson_1):
+    last = lesson_1.add_cell(SLOW_LOOP)
+    lesson_1.reopen()
+    saved = [out for cell in lesson_1.cells for out in cell.get("outputs", [])]
+    widgets = [out for out in saved if WIDGET in out.get("data", {})]
+    assert len(widgets) == len(lesson_1.tagged("live"))
+    results = lesson_1.select(last).locator(".jp-OutputArea")
+    expect(results).to_have_text("The result", use_inner_text=True)
+    assert len(lesson_1.cells[last]["outputs"]) == 2  # so there was a bar
+    expect(first_figure(lesson_1)).to_be_visible()
+
+    cell, caption = live_cell(lesson_1)
+    error = cell.get_by_text("model not found")
+    expect(error).to_be_attached()
+    expect(error).to_be_hidden()
+    wake(lesson_1, cell)
+    cell, caption = live_cell(lesson_1)
+    expect(caption).to_contain_text("threshold 50: accuracy 93.3%")
+    expect(wake_note(cell)).to_be_hidden()
+
+    lesson_1.restart()  # which leaves the sliders on the screen, but deaf
+    expect(wake_note(cell)).to_be_visible()
 
 
 def test_a_smaller_k_joins_fewer_pairs(run_lesson):
@@ -89,3 +147,44 @@ def test_a_wider_margin_changes_the_measures(lesson_6):
     expect(caption).to_contain_text(before)
     slider(cell, "Margin").press("ArrowRight")
     expect(caption).to_contain_text(after)
+
+
+def test_after_a_drag_the_notebook_has_its_keys_and_python_the_points(lesson_6):
+    page = lesson_6.page
+    index = lesson_6.add_cell(
+        "figure = live_segment([0, 0], [10, 0], [[4, 1]])\nfigure"
+    )
+    cell = lesson_6.select(index)
+    cell.get_by_role("slider").click(position={"x": 2, "y": 5})  # no margin
+    for key in ("ArrowRight", "ArrowUp", "ArrowUp", "ArrowLeft"):
+        page.keyboard.press(key)
+    expect(cell.locator(".margin")).to_have_text("0.10")
+    page.keyboard.press("ArrowRight")
+    point = cell.get_by_role("button", name="Majority point 1 ")
+    drag(page, point, *np.add(middle(point), [40, 0]))
+    expect(point).to_be_focused()
+    x, y = re.findall(r"-?[\d.]+", point.get_attribute("aria-label"))[1:]
+    assert float(x) > 4
+
+    assert page.evaluate("lesson.model.dirty")
+    page.keyboard.press("ControlOrMeta+s")
+    page.wait_for_function("!lesson.model.dirty")
+
+    asking = lesson_6.add_cell("print(*figure.points[2], figure.margin)")
+    expect(lesson_6.select(asking)).to_contain_text(f"{x} {y} 0.15")
+    lesson_6.select(index)
+    drag(page, point, *np.add(middle(point), [20, 0]))
+    page.keyboard.press("Shift+Enter")  # which makes the figure anew
+    expect(point).to_have_accessible_name(re.compile("at 4, 1,"))
+
+
+def test_after_a_restart_the_lens_and_the_land_still_follow(lesson_6):
+    lesson_6.restart()
+    cell, caption = live_cell(lesson_6)
+    shapes = cell.locator(".lens, .land")
+    before = [shape.get_attribute("points") for shape in shapes.all()]
+    words = caption.inner_text()
+    cell.get_by_role("button", name="End b").press("Shift+ArrowUp")
+    for shape, points in zip(shapes.all(), before, strict=True):
+        expect(shape).not_to_have_attribute("points", points)
+    expect(caption).not_to_have_text(words)

@@ -1,13 +1,12 @@
-// In a deck the keys turn the slides, so only a control reached with Tab keeps them.
+// In a deck the keys turn the slides. A control keeps the arrows only if it was
+// reached with Tab, and never Space or a clicker's keys.
 if (figure.closest(".reveal")) {
-  let pointed = false;
-  const letGo = () => {
-    if (pointed && figure.contains(document.activeElement)) document.activeElement.blur();
+  let tabbed = false;
+  const giveKeyToDeck = ({ key }) => {
+    tabbed ||= key === "Tab";
+    const isDecks = !tabbed || [" ", "PageUp", "PageDown"].includes(key);
+    if (isDecks && figure.contains(document.activeElement)) document.activeElement.blur();
   };
-  figure.addEventListener("pointerdown", () => (pointed = true), true);
-  document.addEventListener(
-    "keydown",
-    (event) => (event.key === "Tab" ? (pointed = false) : letGo()),
-    true,
-  );
+  figure.addEventListener("pointerdown", () => (tabbed = false), true);
+  document.addEventListener("keydown", giveKeyToDeck, true);
 }
