@@ -94,6 +94,11 @@ def test_long_lists_and_functions_go_on_and_lose_nothing(deck_of):
     assert "".join(map(shown, pages)) == source.replace("\n", "")
 
 
+def test_a_page_of_output_goes_to_the_notes(deck_of):
+    (slide,) = deck_of(figure("dots"), output({"text/plain": "a finding\n" * 30}))
+    assert words(" ".join(slide.notes)).count("a finding") == 30
+
+
 def test_what_a_cell_prints_stays_text(deck_of):
     markup = '"><script>alert(1)</script>'
     slides = deck_of(figure(markup), output({"text/plain": markup}))

@@ -138,7 +138,11 @@ class _Deck:
             self.start(Slide(self.heading, body))
 
     def result(self, *body: str) -> None:
-        self.start(Slide(self.heading, list(body)), takes_lines=True)
+        """A table or a report that is as long as a page belongs in the notes."""
+        if fits(list(body)):
+            self.start(Slide(self.heading, list(body)), takes_lines=True)
+        else:
+            self.notes += body
 
     def say(self, lines: list[str]) -> None:
         """Marked words go with the result that they read, or on their own slide."""

@@ -1,5 +1,6 @@
 """Markdown, formulas and code as HTML that needs no script and no network."""
 
+import re
 from typing import Any
 
 from bs4 import BeautifulSoup, Tag
@@ -15,7 +16,7 @@ def _formula(latex: str, options: dict[str, Any]) -> str:
     """MathML. Formulas that stand side by side in a lesson get a line each."""
     if not options["display_mode"]:
         return convert(latex)
-    lines = filter(str.strip, latex.split(r"\qquad"))
+    lines = filter(str.strip, re.split(r"\\qquad|(?<=,)\s*\\quad", latex))
     return "".join(convert(line.strip(), display="block") for line in lines)
 
 

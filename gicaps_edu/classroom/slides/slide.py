@@ -12,7 +12,7 @@ from textwrap import wrap
 from gicaps_edu.classroom.slides.markup import code_lines, parse, words
 from gicaps_edu.classroom.slides.parts import Part
 
-ROOM = 560  # under a heading
+ROOM = 600  # under a heading, with the gap after the last block
 LINE, LETTERS = 52, 60  # a line of text: its height, and what it holds
 CODE_LINE, CODE_LETTERS = 35, 70
 
@@ -57,13 +57,19 @@ def height(html: str) -> int:
     """About how tall a block is."""
     tree = parse(html)
     if lines := tree.select(".code > code"):
-        counts = [ceil(len(line.get_text()) / CODE_LETTERS) or 1 for line in lines]
-        return CODE_LINE * sum(counts) + 24
-    if rows := tree.select("tr") or (tree.samp and tree.samp.get_text().splitlines()):
-        return len(rows) * (76 if tree.select(".brief") else 44) + 24
+        return CODE_LINE * _wrapped([line.get_text() for line in lines]) + 24
+    row = 72 if tree.select(".brief") else 43
+    if rows := tree.select("tr"):
+        return row * len(rows) + 24
+    if tree.samp:
+        return row * _wrapped(tree.samp.get_text().splitlines()) + 24
     if formulas := tree.select('math[display="block"]'):
         return 170 * len(formulas)
     return LINE * len(wrap(words(html), LETTERS)) + 24
+
+
+def _wrapped(lines: list[str]) -> int:
+    return sum(ceil(len(line) / CODE_LETTERS) or 1 for line in lines)
 
 
 def fits(body: list[str]) -> bool:
