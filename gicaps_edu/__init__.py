@@ -4,12 +4,14 @@ from gicaps_edu import article
 from gicaps_edu.datasets import load_dataset
 from gicaps_edu.evaluation.auditing import audit
 from gicaps_edu.evaluation.comparison import compare
+from gicaps_edu.evaluation.comparison.classifier import RemedyClassifier
 from gicaps_edu.sampling import GICaPS, GICaPSUnderSampler
 from gicaps_edu.tables import read_table
 
 __all__ = [
     "GICaPS",
     "GICaPSUnderSampler",
+    "RemedyClassifier",
     "article",
     "audit",
     "compare",

@@ -1,15 +1,13 @@
-"""Stratified folds that keep each group of rows on one side of a split."""
+"""Folds that keep each group of rows on one side, or that run forward in time."""
+
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from gicaps_edu._types import Indices, Points
+from gicaps_edu._types import Indices
 
-
-def identical_rows(X: Points) -> Indices:
-    """A group number for each row, shared by rows that are equal, gaps included."""
-    table = pd.DataFrame(X)
-    return table.groupby(list(table), dropna=False, sort=False).ngroup().to_numpy()
+Split: TypeAlias = tuple[Indices, Indices]  # the rows to learn from, and to test on
 
 
 def deal_folds(y: np.ndarray, groups: Indices, n_splits: int, seed: int) -> Indices:
@@ -36,3 +34,39 @@ def deal_folds(y: np.ndarray, groups: Indices, n_splits: int, seed: int) -> Indi
             "Lower n_splits, or use smaller groups."
         )
     return fold_of[groups]
+
+
+def dealt_splits(y: np.ndarray, groups: Indices, n_splits: int, seed: int) -> list[Split]:
+    """Each of `deal_folds`' folds, held out in turn."""
+    fold = deal_folds(y, groups, n_splits, seed)
+    return [
+        (np.flatnonzero(fold != f), np.flatnonzero(fold == f)) for f in range(n_splits)
+    ]
+
+
+def forward_splits(times: Indices, n_splits: int) -> list[Split]:
+    """Cut time into n_splits + 1 stretches, and test on each from all earlier ones.
+
+    The cuts are TimeSeriesSplit's, moved so that equal times stay on one side.
+    """
+    _, moment, counts = np.unique(times, return_inverse=True, return_counts=True)
+    if len(counts) <= n_splits:
+        raise ValueError(
+            f"{n_splits} forward folds need {n_splits + 1} different times, and order "
+            f"has {len(counts)}. Lower n_splits, or give finer times."
+        )
+    size, cuts = len(times) // (n_splits + 1), [0]
+    for left in range(n_splits, 0, -1):
+        cut = np.searchsorted(np.cumsum(counts), len(times) - left * size, side="right")
+        cuts.append(int(np.clip(cut, cuts[-1] + 1, len(counts) - left)))
+    stretch = np.searchsorted(cuts, moment, side="right") - 1
+    return [
+        (np.flatnonzero(stretch < s), np.flatnonzero(stretch == s))
+        for s in range(1, n_splits + 1)
+    ]
+
+
+def without_shared_groups(split: Split, groups: Indices) -> Split:
+    """Leave out of training every row whose group is tested."""
+    train, test = split
+    return train[~np.isin(groups[train], groups[test])], test

@@ -1,106 +1,144 @@
-"""Turn one fold of a real table into numbers, learning from its training rows only."""
+"""Turn a real table into numbers, learning from its training rows only."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import infer_dtype
 from scipy import sparse
 from sklearn.base import clone
-from sklearn.impute import SimpleImputer
-from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from gicaps_edu._types import Floats, Mask, Points
+from gicaps_edu._intake.columns import Kind, as_floats, check_values, kind_of
+from gicaps_edu._intake.limits import MAX_CATEGORIES
+from gicaps_edu._intake.wording import quote
+from gicaps_edu._types import Floats, Indices, Points
+from gicaps_edu.tables.dates import read_dates
 
-MAX_CATEGORIES = 30  # rarer ones share a column, so an ID cannot flood the table
 MAX_VALUES = 500_000_000  # 4 GB of floats
-NUMBERS = {"boolean", "decimal", "floating", "integer", "mixed-integer-float"}
+
+
+class Preparation:
+    """Fills gaps with the median, standardises numbers, and one-hot encodes text.
+
+    Saved models hold this class, so its module and its attributes must stay.
+    """
+
+    def __init__(self, train: pd.DataFrame, scale: bool = True) -> None:
+        self.kinds = [kind_of(column).name for _, column in train.items()]
+        self.categories = {
+            j: pd.Index(_words(train.iloc[:, j]).dropna().unique())
+            for j, kind in enumerate(self.kinds)
+            if kind in ("TEXT", "MIXED")
+        }
+        numbers = self._numbers(train)
+        self.medians = pd.DataFrame(numbers).median().fillna(0).to_numpy()
+        self.centres, self.spreads = 0.0, 1.0
+        if scale and numbers.size:
+            scaler = StandardScaler().fit(np.asfortranarray(self._filled(numbers)))
+            self.centres, self.spreads = scaler.mean_, scaler.scale_
+        self.encoders = {j: _encoder().fit(self._codes(train, j)) for j in self.categories}
+        widths = [len(e.get_feature_names_out()) for e in self.encoders.values()]
+        self.edges = np.cumsum([numbers.shape[1], *widths])  # of the one-hot blocks
+
+    def transform(self, table: pd.DataFrame) -> Points:
+        """Finite numbers: the number columns first, then a block for each of text."""
+        check_size(len(table), self.edges[-1])
+        numbers = (self._filled(self._numbers(table)) - self.centres) / self.spreads
+        blocks = [e.transform(self._codes(table, j)) for j, e in self.encoders.items()]
+        return np.hstack([numbers, *blocks])
+
+    def columns(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The user's own columns and gaps, as floats and pandas categories."""
+        numbers = iter(self._numbers(table).T)
+        columns = {
+            j: pd.Categorical.from_codes(known.get_indexer(_words(column)), known)
+            if (known := self.categories.get(j)) is not None
+            else next(numbers)
+            for j, (_, column) in enumerate(table.items())
+        }
+        return pd.DataFrame(columns).set_axis(table.columns, axis=1)
+
+    def _numbers(self, table: pd.DataFrame) -> Points:
+        places = [j for j in range(len(self.kinds)) if j not in self.categories]
+        plain = all(isinstance(t, np.dtype) and t.kind in "biuf" for t in table.dtypes)
+        if plain and not {"TICK", "DATE"} & set(self.kinds):
+            numbers = table.to_numpy(dtype=float)[:, places]
+        else:
+            numbers = np.empty((len(table), len(places)))
+            for i, j in enumerate(places):
+                numbers[:, i] = _floats(table.iloc[:, j], Kind[self.kinds[j]])
+        if np.isinf(numbers).any():
+            check_values(numbers, list(table.columns[places]), gaps_allowed=True)
+        return numbers
+
+    def _filled(self, numbers: Points) -> Points:
+        return np.where(np.isnan(numbers), self.medians, numbers)
+
+    def _codes(self, table: pd.DataFrame, j: int) -> Indices:
+        """A gap is the category -1, and all unseen values share the last code."""
+        words, known = _words(table.iloc[:, j]), self.categories[j]
+        codes = known.get_indexer(words)
+        return np.where((codes < 0) & words.notna(), len(known), codes)[:, None]
 
 
 @dataclass(frozen=True)
 class Prepared:
-    """A fold's rows as finite numbers. Each of `one_hot` spans one text column."""
+    """Training rows: as `table` after the fitted `steps`, and as numbers in `rows`."""
 
-    train: Points
-    test: Points
-    one_hot: tuple[slice, ...] = ()
+    steps: list
+    preparation: Preparation
+    table: pd.DataFrame
+    rows: Points
     note: str = ""
+
+    def take(self, rows: Indices) -> Self:
+        """Some of the rows, prepared as all of them were."""
+        return replace(self, table=self.table.iloc[rows], rows=self.rows[rows])
 
     def snap(self, rows: Points) -> Points:
         """Give each resampled row one category per text column, and whole flags.
 
         For a row between two parents, these are the nearer parent's.
         """
-        rows = np.array(rows, dtype=float)
-        for block in self.one_hot:
-            rows[:, block] = np.eye(block.stop - block.start)[rows[:, block].argmax(1)]
-        low, high = self.train.min(axis=0), self.train.max(axis=0)
-        is_flag = np.all((self.train == low) | (self.train == high), axis=0)
+        rows, edges = np.array(rows, dtype=float), self.preparation.edges
+        for start, stop in zip(edges[:-1], edges[1:], strict=True):
+            rows[:, start:stop] = np.eye(stop - start)[rows[:, start:stop].argmax(1)]
+        low, high = self.rows.min(axis=0), self.rows.max(axis=0)
+        is_flag = np.all((self.rows == low) | (self.rows == high), axis=0)
         low, high = low[is_flag], high[is_flag]
         rows[:, is_flag] = np.where(rows[:, is_flag] > (low + high) / 2, high, low)
         return rows
 
 
-def prepare(train: Any, test: Any, *, scale: bool = True) -> Prepared:
-    """Fill gaps with the median, standardise numbers, and one-hot encode text."""
-    values, is_text = as_numbers(pd.concat([_dense(train), _dense(test)]))
-    n_train = train.shape[0]
-    parts, one_hot = [], []
-    if not is_text.all():
-        steps = make_pipeline(
-            SimpleImputer(strategy="median", keep_empty_features=True),
-            StandardScaler(with_mean=scale, with_std=scale),
-        )
-        numbers = values[:, ~is_text]
-        parts.append(np.asarray(steps.fit(numbers[:n_train]).transform(numbers)))
-    for codes in values[:, is_text].T[:, :, None]:
-        encoder = OneHotEncoder(
-            min_frequency=2,
-            max_categories=MAX_CATEGORIES,
-            handle_unknown="infrequent_if_exist",
-            sparse_output=False,
-        )
-        start = sum(part.shape[1] for part in parts)
-        parts.append(np.asarray(encoder.fit(codes[:n_train]).transform(codes)))
-        one_hot.append(slice(start, start + parts[-1].shape[1]))
-        check_size(len(values), one_hot[-1].stop)
-    rows = np.hstack(parts)
-    return Prepared(rows[:n_train], rows[n_train:], tuple(one_hot))
+def prepare(steps: list, X: pd.DataFrame, y: np.ndarray, scale: bool = True) -> Prepared:
+    """Fit a user's own steps, on the table as it is if they can take it, then ours."""
 
-
-def prepare_with(steps: Pipeline, train: Any, y: np.ndarray, test: Any) -> Prepared:
-    """Run a user's own steps, on the table as it is if they can take it."""
-
-    def run(train: Any, test: Any) -> Prepared:
-        fitted = clone(steps)
-        rows = fitted.fit_transform(train, y)
-        return prepare(rows, fitted.transform(test), scale=False)
+    def run(table: Any, before: list, note: str) -> Prepared:
+        if steps:
+            own = make_pipeline(*map(clone, steps))
+            table, before = _dense(own.fit_transform(table, y)), [*before, own]
+        last = Preparation(table, scale and not steps)
+        return Prepared(before, last, table, last.transform(table), note)
 
     try:
-        return run(train, test)
+        return run(X, [], "")
     except (TypeError, ValueError) as refusal:
         # A lone scaler or PCA cannot read text or gaps, so give it numbers.
-        plain = prepare(train, test)
+        first = Preparation(X)
+        note = "The table was imputed, encoded and scaled before the Pipeline's steps."
         try:
-            rows = run(plain.train, plain.test)
+            return run(first.transform(X), [first], note)
         except (TypeError, ValueError):
             raise refusal from None
-    note = "The table was imputed, encoded and scaled before the Pipeline's own steps."
-    return Prepared(rows.train, rows.test, note=note)
 
 
-def as_numbers(table: pd.DataFrame) -> tuple[Points, Mask]:
-    """The table as floats with NaN for gaps, and which columns are codes for text."""
-    values, is_text = zip(*(_column(c) for _, c in table.items()), strict=True)
-    for name, count in zip(table, np.isinf(values).sum(axis=1), strict=True):
-        if count:
-            raise ValueError(
-                f"Column {name!r} has {count} infinite value(s). Correct them, or "
-                "replace them with NaN to have them imputed."
-            )
-    return np.column_stack(values), np.array(is_text)
+def run_steps(steps: list, X: Any) -> pd.DataFrame:
+    """New rows after the fitted steps of `Prepared`."""
+    for step in steps:
+        X = step.transform(X)
+    return _dense(X)
 
 
 def check_size(n_rows: int, n_columns: int) -> None:
@@ -112,26 +150,39 @@ def check_size(n_rows: int, n_columns: int) -> None:
         )
 
 
-def _column(column: pd.Series) -> tuple[Floats, bool]:
-    """One column's values, and whether they are codes for text."""
-    kind = infer_dtype(column, skipna=True)
-    if kind == "complex":
-        raise ValueError(f"Column {column.name!r} is complex. Split it into two.")
-    if kind == "period":
-        column, kind = column.astype(object).map(_start), "datetime"
-    if kind in {"date", "datetime", "datetime64"}:
-        column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, unit="s", tz="UTC")
-        kind = "timedelta"
-    if kind in {"timedelta", "timedelta64"}:
-        column, kind = pd.to_timedelta(column).dt.total_seconds(), "floating"
-    if kind in NUMBERS:
-        return column.to_numpy(dtype=float, na_value=np.nan), False
-    # A gap in text gets the code -1, and so is a category of its own.
-    return pd.factorize(column.astype("string"))[0].astype(float), True
+def _encoder() -> OneHotEncoder:
+    return OneHotEncoder(
+        min_frequency=2,
+        max_categories=MAX_CATEGORIES,
+        handle_unknown="infrequent_if_exist",
+        sparse_output=False,
+    ).set_output(transform="default")
 
 
-def _start(period: Any) -> Any:
-    return pd.NaT if pd.isna(period) else period.start_time
+def _floats(column: pd.Series, learnt: Kind) -> Floats:
+    """A column as it was read in training, though new rows may hold it as text."""
+    if column.isna().all():
+        return np.full(len(column), 0 if learnt is Kind.TICK else np.nan)
+    is_date = learnt is Kind.DATE
+    try:
+        if kind_of(column) in (Kind.TEXT, Kind.MIXED):
+            column = (read_dates if is_date else pd.to_numeric)(column.astype(object))
+        if (kind_of(column) is Kind.DATE) != is_date:
+            raise ValueError(f"It holds {quote(column.dropna().iloc[0])}.")
+    except ValueError as error:
+        raise ValueError(
+            f"Column {quote(column.name)} held {'dates' if is_date else 'numbers'} "
+            f"when the model learnt, and must do so now. {error}"
+        ) from None
+    return as_floats(column, learnt if is_date or learnt is Kind.TICK else Kind.FLOAT)
+
+
+def _words(column: pd.Series) -> pd.Series:
+    """Categories as text. A gap turns the code 2 into 2.0, which is still "2"."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        column = pd.Series(np.asarray(column))
+    words = column.astype("string")
+    return words.str.removesuffix(".0") if column.dtype.kind == "f" else words
 
 
 def _dense(rows: Any) -> pd.DataFrame:

@@ -1,165 +1,91 @@
-"""The remedies for imbalance. Each learns from a fold and predicts its test rows."""
+"""The remedies for imbalance: their names, and the samplers behind them."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 from imblearn.over_sampling import ADASYN, SMOTE, BorderlineSMOTE, RandomOverSampler
-from imblearn.under_sampling import RandomUnderSampler
-from sklearn.base import clone
-from sklearn.metrics import precision_recall_curve
-from sklearn.utils.class_weight import compute_class_weight, compute_sample_weight
-from sklearn.utils.validation import has_fit_parameter
+from imblearn.under_sampling import EditedNearestNeighbours, RandomUnderSampler
+from sklearn.base import BaseEstimator
 
-from gicaps_edu._types import Floats, Indices, Mask, Points
-from gicaps_edu.evaluation.comparison.folds import deal_folds
-from gicaps_edu.evaluation.comparison.preparation import Prepared
+from gicaps_edu._types import Points
+from gicaps_edu.evaluation.comparison.models import seeded
 from gicaps_edu.sampling import GICaPS
 
 BASELINE = "No resampling"
-NEIGHBOURS, INNER_FOLDS = 5, 3
+AS_GIVEN = "Model as given"  # the baseline's name if the model has a remedy of its own
+WEIGHTS, BAGGING = "Class weights", "Balanced bagging"
+TUNED, BY_COST = "Tuned threshold", "Threshold by cost"
+NEIGHBOURS = 5
 
 
-@dataclass(frozen=True)
-class Fold:
-    """All that a remedy may know: the test rows' labels are not here."""
+class SmoteFamily(BaseEstimator):
+    """SMOTE or a variant, class by class, with fewer neighbours in a tiny class."""
 
-    rows: Prepared
-    y: np.ndarray  # of the training rows
-    groups: Indices
-    positive: int | None  # a position among the sorted classes; None: each in turn
-    seed: int
+    def __init__(
+        self, kind: type = SMOTE, clean: bool = False, random_state: int | None = None
+    ) -> None:
+        self.kind, self.clean, self.random_state = kind, clean, random_state
 
-
-@dataclass(frozen=True)
-class Prediction:
-    """What a model says of some rows. The arrays have a column for each class."""
-
-    called: Mask
-    scores: Floats | None  # higher is more likely
-    are_risks: bool
-    note: str = ""
-
-
-Remedy = Callable[[Any, Fold], Prediction]
-
-
-def no_resampling(model: Any, fold: Fold) -> Prediction:
-    """Learn from the training rows as they are."""
-    return predict(clone(model).fit(fold.rows.train, fold.y), fold.rows.test)
-
-
-def class_weights(model: Any, fold: Fold) -> Prediction:
-    """Give every class the same total weight."""
-    if "class_weight" in model.get_params():
-        return no_resampling(clone(model).set_params(class_weight="balanced"), fold)
-    if has_fit_parameter(model, "sample_weight"):
-        weights = compute_sample_weight("balanced", fold.y)
-        fitted = clone(model).fit(fold.rows.train, fold.y, sample_weight=weights)
-        return predict(fitted, fold.rows.test)
-    plain = no_resampling(model, fold)
-    if plain.scores is None or not plain.are_risks:
-        raise TypeError("The model takes no weights, and has no predict_proba.")
-    # For k-NN this is exactly a weighted vote.
-    weights = compute_class_weight("balanced", classes=np.unique(fold.y), y=fold.y)
-    votes = plain.scores * weights
-    note = "The model takes no weights, so its probabilities were weighted instead."
-    return Prediction(_highest(votes), votes / votes.sum(1, keepdims=True), True, note)
+    def fit_resample(self, X: Points, y: np.ndarray) -> tuple[Points, np.ndarray]:
+        """The real rows and then the new ones. `note_` says what had to be adapted."""
+        X, y, self.note_ = np.asarray(X), np.asarray(y), ""
+        rows, labels = [X], [y]
+        classes, sizes = np.unique(y, return_counts=True)
+        k_name = "n_neighbors" if self.kind is ADASYN else "k_neighbors"
+        for label, size in zip(classes, sizes, strict=True):
+            if size == sizes.max():
+                continue
+            if size <= NEIGHBOURS:
+                self.note_ = (
+                    f"A class was too small for {NEIGHBOURS} neighbours, and used fewer."
+                )
+            sampler = self.kind(
+                sampling_strategy={label: sizes.max()},
+                random_state=self.random_state,
+                **{k_name: max(1, min(NEIGHBOURS, size - 1))},
+            )
+            rows.append(sampler.fit_resample(X, y)[0][len(y) :])
+            labels.append(np.full(len(rows[-1]), label, dtype=y.dtype))
+            if not len(rows[-1]):
+                self.note_ = "The sampler made no rows for a class."
+        X, y = np.vstack(rows), np.concatenate(labels)
+        if self.clean:
+            return EditedNearestNeighbours(sampling_strategy="all").fit_resample(X, y)
+        return X, y
 
 
-def tuned_threshold(model: Any, fold: Fold) -> Prediction:
-    """Keep the model, and move its threshold to the best F1 in inner folds."""
-    plain = no_resampling(model, fold)
-    if plain.scores is None:
-        raise TypeError("A threshold needs predict_proba or decision_function.")
-    X, y, classes = fold.rows.train, fold.y, np.unique(fold.y)
-    fewest = min(len(np.unique(fold.groups[y == label])) for label in classes)
-    if fewest < 2:
-        raise ValueError("Tuning needs two training groups of every class.")
-    inner = deal_folds(y, fold.groups, min(INNER_FOLDS, fewest), fold.seed)
-    unseen = np.empty((len(y), len(classes)))
-    for held in inner == np.unique(inner)[:, None]:
-        unseen[held] = predict(clone(model).fit(X[~held], y[~held]), X[held]).scores
-    thresholds = [best_threshold(y == c, unseen[:, i]) for i, c in enumerate(classes)]
-    excess = plain.scores - thresholds
-    # Only a positive class's own column is scored, so it need not beat the others.
-    called = _highest(excess) if fold.positive is None else excess > 0
-    return replace(plain, called=called)
-
-
-def best_threshold(truth: Mask, scores: Floats) -> float:
-    """The threshold with the best F1, halfway between two of the scores."""
-    precision, recall, cuts = precision_recall_curve(truth, scores)
-    f1 = 2 * precision * recall / np.maximum(precision + recall, 1e-12)
-    best = f1[:-1].argmax()
-    return float(cuts[best - 1 : best + 1].mean()) if best else float(cuts[0] - 1e-9)
-
-
-def resampling(sampler: Any, model: Any, fold: Fold) -> Prediction:
-    """Learn from what the sampler makes of the training rows."""
-    X, y = seeded(sampler, fold.seed).fit_resample(fold.rows.train.copy(), fold.y)
-    return predict(clone(model).fit(fold.rows.snap(X), y), fold.rows.test)
-
-
-def smote_family(kind: type, k_name: str, model: Any, fold: Fold) -> Prediction:
-    """The same for SMOTE and its variants, with fewer neighbours in a tiny class."""
-    X, y, note = [fold.rows.train], [fold.y], ""
-    classes, sizes = np.unique(fold.y, return_counts=True)
-    for label, size in zip(classes, sizes, strict=True):
-        if size == sizes.max():
-            continue
-        if size <= NEIGHBOURS:
-            note = f"A class was too small for {NEIGHBOURS} neighbours, and used fewer."
-        options = {k_name: max(1, min(NEIGHBOURS, size - 1)), "random_state": fold.seed}
-        sampler = kind(sampling_strategy={label: sizes.max()}, **options)
-        new = sampler.fit_resample(fold.rows.train, fold.y)[0][len(fold.y) :]
-        if not len(new):
-            note = "The sampler made no rows for a class."
-        X.append(fold.rows.snap(new))
-        y.append(np.full(len(new), label))
-    fitted = clone(model).fit(np.vstack(X), np.concatenate(y))
-    prediction = predict(fitted, fold.rows.test)
-    return replace(prediction, note=f"{prediction.note} {note}".strip())
-
-
-REMEDIES: dict[str, Remedy] = {
-    BASELINE: no_resampling,
-    "Class weights": class_weights,
-    "Tuned threshold": tuned_threshold,
-    "Random oversampling": partial(resampling, RandomOverSampler()),
-    "Random undersampling": partial(resampling, RandomUnderSampler()),
-    "SMOTE": partial(smote_family, SMOTE, "k_neighbors"),
-    "BorderlineSMOTE": partial(smote_family, BorderlineSMOTE, "k_neighbors"),
-    "ADASYN": partial(smote_family, ADASYN, "n_neighbors"),
-    "GICaPS": partial(resampling, GICaPS()),
+SAMPLERS = {
+    "Random oversampling": RandomOverSampler(),
+    "Random undersampling": RandomUnderSampler(),
+    "SMOTE": SmoteFamily(SMOTE),
+    "BorderlineSMOTE": SmoteFamily(BorderlineSMOTE),
+    "ADASYN": SmoteFamily(ADASYN),
+    "GICaPS": GICaPS(),
+    "SMOTEENN": SmoteFamily(SMOTE, clean=True),
 }
+# Simplest first, which is the order of preference among methods that score alike.
+METHODS = (BY_COST, BASELINE, AS_GIVEN, TUNED, WEIGHTS, *SAMPLERS, BAGGING)
+REMEDIES = (BASELINE, WEIGHTS, TUNED, *(name for name in SAMPLERS if name != "SMOTEENN"))
 
 
-def predict(fitted: Any, X: Points) -> Prediction:
-    """A fitted model's calls, with the best scores that it can give."""
-    called = np.reshape(fitted.predict(X), (-1, 1)) == fitted.classes_
-    if hasattr(fitted, "predict_proba"):
-        return Prediction(called, fitted.predict_proba(X), True)
-    if hasattr(fitted, "decision_function"):
-        scores = fitted.decision_function(X)
-        scores = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
-        return Prediction(called, scores, False, "A Brier score needs predict_proba.")
-    note = "The model gives labels only, so ranking and risk cannot be scored."
-    return Prediction(called, None, False, note)
+def check_method(method: Any, miss_cost: float | None) -> None:
+    """Refuse what is neither a method's name nor a sampler."""
+    if not isinstance(method, str):
+        if isinstance(method, type) or not hasattr(method, "fit_resample"):
+            raise TypeError(f"{method!r} must be a sampler, such as SMOTE().")
+    elif method not in METHODS:
+        names = [name for name in METHODS if name != AS_GIVEN]
+        raise ValueError(f"No such method: {method!r}. Choose from {names}.")
+    elif method == BY_COST and miss_cost is None:
+        raise ValueError(f"{BY_COST!r} needs miss_cost: what does a miss cost?")
 
 
-def seeded(estimator: Any, seed: int) -> Any:
-    """A fresh copy, in which every random_state that was left at None is `seed`."""
-    copy = clone(estimator)
-    unset = [
-        name
-        for name, value in copy.get_params().items()
-        if name.split("__")[-1] == "random_state" and value is None
-    ]
-    return copy.set_params(**dict.fromkeys(unset, seed))
+def how_it_learns(method: Any) -> Any:
+    """Methods that only move the threshold learn as the baseline does."""
+    return BASELINE if method in (AS_GIVEN, TUNED, BY_COST) else method
 
 
-def _highest(scores: Floats) -> Mask:
-    return scores.argmax(axis=1, keepdims=True) == np.arange(scores.shape[1])
+def sampler_of(method: Any, seed: int) -> Any:
+    """A fresh, seeded sampler, or None if the method has none."""
+    sampler = SAMPLERS.get(method) if isinstance(method, str) else method
+    return None if sampler is None else seeded(sampler, seed)

@@ -1,133 +1,211 @@
-"""Check what `compare` is given, and settle its rows, classes and groups."""
+"""Settle a table's rows, classes, groups and order, for a model or a comparison."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import infer_dtype, is_scalar
-from scipy import sparse
+from pandas.api.types import is_scalar
 
-from gicaps_edu._types import Indices
-from gicaps_edu.evaluation.comparison.folds import identical_rows
-from gicaps_edu.evaluation.comparison.preparation import (
-    MAX_CATEGORIES,
-    as_numbers,
-    check_size,
+from gicaps_edu._intake.columns import (
+    Kind,
+    as_floats,
+    check_values,
+    kind_of,
+    stray_text,
 )
+from gicaps_edu._intake.frames import as_frame, as_series, warn_if_shuffled
+from gicaps_edu._intake.labels import Labels, codes_of
+from gicaps_edu._intake.limits import MAX_CLASSES
+from gicaps_edu._intake.origins import identical_rows
+from gicaps_edu._intake.wording import counted, listing, quote
+from gicaps_edu._types import Indices, Mask
+from gicaps_edu.evaluation.comparison.folds import (
+    Split,
+    deal_folds,
+    dealt_splits,
+    forward_splits,
+    without_shared_groups,
+)
+from gicaps_edu.evaluation.comparison.preparation import check_size
+from gicaps_edu.tables.dates import read_dates
 
 EACH_CLASS = "each class in turn"
-MAX_CLASSES = 1_000
 
 
 @dataclass(frozen=True)
 class Study:
-    """The rows that take part. `note` is what the user must be told of them."""
+    """The rows that take part. `notes` is what the user must be told of them."""
 
     X: pd.DataFrame
-    y: np.ndarray
+    y: np.ndarray  # labels that scikit-learn accepts
+    labels: np.ndarray  # the user's own
+    rows: Indices  # positions in the user's table
     groups: Indices
-    positive: int | None  # a position among the sorted classes; None: each in turn
-    positive_label: Any
-    note: str
+    grouped: bool  # by the user; otherwise a group is a set of identical rows
+    times: Indices | None  # ranks, equal for equal times
+    positive: Any = None  # one of y; None if each class is positive in turn
+    positive_label: Any = EACH_CLASS
+    notes: tuple[str, ...] = ()
 
-
-def new_study(X: Any, y: Any, groups: Any, positive: Any, n_splits: int) -> Study:
-    """Leave out classes too small for the folds, and choose the positive class."""
-    table = _table(X)
-    if groups is not None and is_scalar(groups):
-        if groups not in table.columns:
-            raise ValueError(f"groups={groups!r} is not among {list(table.columns)}.")
-        table, groups = _table(table.drop(columns=groups)), table[groups]
-    codes, labels = _codes(y, "y", len(table))
-    if not 2 <= len(labels) <= MAX_CLASSES:
-        raise ValueError(
-            f"y must hold 2 to {MAX_CLASSES:,} classes, and holds {len(labels):,}."
+    def take(self, rows: Indices | Mask) -> Self:
+        """The same study on some of its rows."""
+        return replace(
+            self,
+            X=self.X.iloc[rows],
+            y=self.y[rows],
+            labels=self.labels[rows],
+            rows=self.rows[rows],
+            groups=self.groups[rows],
+            times=None if self.times is None else self.times[rows],
         )
-    if positive is not None and positive not in labels:
-        raise ValueError(f"positive={positive!r} is not among the classes {labels}.")
-    sizes = np.bincount(codes)
-    check_size(int(sizes.max()) * len(labels), table.shape[1])  # once oversampled
-    check_size(len(table), len(labels))  # a risk for each row and class
-    values = as_numbers(table)[0]
-    if groups is None:
-        group_of, unit = identical_rows(values), "distinct rows"
-    else:
-        group_of, unit = _codes(groups, "groups", len(table))[0], "groups"
 
-    n_groups = pd.Series(group_of).groupby(codes).nunique().to_numpy()
-    kept = np.flatnonzero(n_groups >= n_splits)
-    small = {labels[c]: int(n_groups[c]) for c in np.flatnonzero(n_groups < n_splits)}
-    listed = ", ".join(f"{label!r} has {n}" for label, n in list(small.items())[:10])
-    shortage = (
-        f"{n_splits} folds need {n_splits} {unit} in a class, but {listed}"
-        f"{', and so on' if len(small) > 10 else ''}. Lower n_splits or merge classes."
+    def splits(self, n_splits: int, seed: int) -> list[Split]:
+        """Folds that follow the rows' groups and order."""
+        if self.times is None:
+            return dealt_splits(self.y, self.groups, n_splits, seed)
+        splits = forward_splits(self.times, n_splits)
+        if self.grouped:
+            return [without_shared_groups(split, self.groups) for split in splits]
+        return splits
+
+    def groups_in_class(self) -> pd.Series:
+        """By class, how many groups hold it."""
+        return pd.Series(self.groups).groupby(self.y).nunique()
+
+    def label(self, value: Any) -> Any:
+        """The user's label for one of y."""
+        return pd.Series(self.labels[self.y == value][:1]).tolist()[0]
+
+
+def new_study(X: Any, y: Any, groups: Any = None, order: Any = None) -> Study:
+    """Read X and y. A column that gives the groups or the order is no feature."""
+    table, beside, named = as_frame(X), {"groups": groups, "order": order}, []
+    labels = Labels(y, len(table))
+    for name, values in ({"y": y} | beside).items():
+        warn_if_shuffled(X, values, name)
+        if values is not None and is_scalar(values):
+            if values not in table.columns:
+                columns = listing(map(quote, table.columns))
+                raise ValueError(f"{name}={values!r} is not among the columns: {columns}.")
+            beside[name], named = table[values], [*named, values]
+    table = as_frame(table.drop(columns=named)) if named else table
+    if len(labels.names) > MAX_CLASSES:
+        raise ValueError(
+            f"y must hold 2 to {MAX_CLASSES:,} classes, and holds {len(labels.names):,}."
+        )
+    largest = int(np.bincount(labels.codes).max())
+    check_size(largest * len(labels.names), table.shape[1])  # once oversampled
+    check_size(len(table), len(labels.names))  # a risk for each row and class
+    notes = tuple(filter(None, (_check_column(column) for _, column in table.items())))
+    return Study(
+        table,
+        np.asarray(labels.plain),
+        np.asarray(labels.values),
+        np.arange(len(table)),
+        identical_rows(table)
+        if groups is None
+        else codes_of(beside["groups"], "groups", len(table))[0],
+        groups is not None,
+        None if order is None else _times(beside["order"], len(table)),
+        notes=notes,
     )
-    if len(kept) < 2 or positive in small:
-        if groups is None and np.any(sizes[n_groups < n_splits] >= n_splits):
+
+
+def with_room_for(study: Study, n_splits: int, seeds: list[int]) -> Study:
+    """Take identical rows for separate cases, if there are too few kinds for folds.
+
+    Rows that are alike though their classes differ are no copies. They come from a
+    table with few possible rows, such as a handful of yes-or-no answers.
+    """
+    if study.grouped or study.groups.max() == 0:
+        return study
+    alike = pd.Series(study.y).groupby(study.groups).transform("nunique").to_numpy() > 1
+    if not alike.any():
+        return study
+    sizes = pd.Series(study.y).value_counts().sort_index()
+    short = sizes.index[(study.groups_in_class() < n_splits) & (sizes >= n_splits)]
+    if not np.isin(short, study.y[alike]).any():
+        rows = np.isin(study.y, sizes.index[study.groups_in_class() >= n_splits])
+        try:
+            for seed in seeds if rows.any() else []:
+                deal_folds(study.y[rows], study.groups[rows], n_splits, seed)
+            return study
+        except ValueError:
+            pass
+    return replace(study, groups=np.arange(len(study.y)))
+
+
+def without_small_classes(study: Study, n_splits: int, positive: Any) -> Study:
+    """Leave out the classes that cannot be in every fold."""
+    counts = study.groups_in_class()
+    small = counts[counts < n_splits]
+    if small.empty:
+        return study
+    named = {study.label(value): n for value, n in small.items()}
+    shortage = (
+        f"{n_splits} folds need {n_splits} {'groups' if study.grouped else 'distinct rows'}"
+        f" in a class, but {listing(f'{label!r} has {n}' for label, n in named.items())}. "
+        "Lower n_splits or merge classes."
+    )
+    left_out = np.isin(study.y, small.index)
+    if len(counts) - len(small) < 2 or positive in named:
+        sizes = np.unique(study.y[left_out], return_counts=True)[1]
+        if not study.grouped and sizes.max() >= n_splits:
             shortage += " If equal rows are separate cases, pass groups=range(len(y))."
         raise ValueError(shortage)
-    rows = np.isin(codes, kept)
-    note = f"Left out {np.sum(~rows)} row(s): {shortage}" if small else ""
-    note = " ".join(filter(None, [note, *(_stray_text(c) for _, c in table.items())]))
-
-    names = _names(labels)
-    if positive is None and len(kept) > 2:
-        position, label = None, EACH_CLASS
-    else:
-        # Of two equal classes the later in order is positive: 1, True or "yes".
-        rarer = min(sorted(kept, key=names.__getitem__)[::-1], key=sizes.__getitem__)
-        chosen = rarer if positive is None else labels.index(positive)
-        position, label = int(np.sum(names[kept] < names[chosen])), labels[chosen]
-    return Study(table[rows], names[codes[rows]], group_of[rows], position, label, note)
+    note = f"Left out {left_out.sum()} row(s): {shortage}"
+    return replace(study.take(~left_out), notes=(note, *study.notes))
 
 
-def _table(X: Any) -> pd.DataFrame:
-    if sparse.issparse(X):
-        raise TypeError("X is sparse. Make it dense first, with X.toarray().")
-    shape = np.shape(X)
-    if len(shape) != 2 or 0 in shape:
-        raise ValueError(f"X must be a table of rows × features, not of shape {shape}.")
-    return pd.DataFrame(X)
-
-
-def _stray_text(column: pd.Series) -> str:
-    """A sentence if a column of measurements will be taken for categories."""
-    if infer_dtype(column) not in {"string", "mixed", "mixed-integer"}:
-        return ""
-    distinct = column.dropna().astype(str).drop_duplicates()
-    is_number = pd.to_numeric(distinct, errors="coerce").notna()
-    if len(distinct) <= MAX_CATEGORIES or is_number.mean() < 0.9:
-        return ""
-    example = pd.concat([distinct[~is_number], distinct]).iloc[0]
-    return (
-        f"Column {column.name!r} looks like numbers but holds text, such as "
-        f"{example!r}, so it is read as categories. pd.to_numeric converts it."
-    )
-
-
-def _codes(values: Any, name: str, n_rows: int) -> tuple[Indices, list]:
-    """A whole number for each row's value, and the value that each number means."""
-    if np.shape(values) not in {(n_rows,), (n_rows, 1)}:
+def with_positive(study: Study, positive: Any, miss_cost: float | None) -> Study:
+    """Choose the class to find: the one that is named, or the rarer of two."""
+    classes, first, sizes = np.unique(study.y, return_index=True, return_counts=True)
+    labels = pd.Series(study.labels[first]).tolist()
+    if positive is not None and positive not in labels:
+        raise ValueError(f"positive={positive!r} is not among the classes {labels}.")
+    if positive is None and len(classes) > 2:
+        if miss_cost is None:
+            return study
         raise ValueError(
-            f"{name} needs one value for each of X's {n_rows:,} rows, but has the "
-            f"shape {np.shape(values)}."
+            f"miss_cost is the cost of missing one class, and y has {len(classes)}. "
+            f"Name it with positive=, from {listing(map(repr, labels))}."
         )
-    codes, distinct = pd.factorize(pd.DataFrame(values).iloc[:, 0])
-    blank = [c for c, v in enumerate(distinct) if isinstance(v, str) and not v.strip()]
-    if n_missing := np.isin(codes, [-1, *blank]).sum():
+    # Of two equal classes the later in order is positive: 1, True or "yes".
+    c = int(sizes[1] <= sizes[0]) if positive is None else labels.index(positive)
+    return replace(study, positive=classes[c], positive_label=labels[c])
+
+
+def _check_column(column: pd.Series) -> str:
+    """Refuse numbers that cannot be used, and give any warning about the rest."""
+    if column.dtype.kind == "c":
+        raise ValueError(f"Column {column.name!r} is complex. Split it into two.")
+    kind = kind_of(column)
+    if kind.is_number:
+        check_values(as_floats(column, kind)[:, None], [column.name], gaps_allowed=True)
+        return ""
+    return stray_text(column.name, column)
+
+
+def _times(order: Any, n_rows: int) -> Indices:
+    """Each row's rank in time, from numbers, dates, or either as text."""
+    times = as_series(order, "order", n_rows).reset_index(drop=True)
+    ranked = isinstance(times.dtype, pd.CategoricalDtype) and times.cat.ordered
+    if isinstance(times.dtype, pd.CategoricalDtype) and not ranked:
+        times = pd.Series(np.asarray(times))
+    is_text = not ranked and kind_of(times) in (Kind.TEXT, Kind.MIXED)
+    missing = times.isna() | times.isin([np.inf, -np.inf] if times.dtype.kind == "f" else [])
+    if is_text:
+        missing |= times.astype(str).str.strip() == ""
+    if missing.any():
         raise ValueError(
-            f"{name} is missing in {n_missing:,} row(s). Fill them in, or drop them."
+            f"order has no time for {counted(missing.sum())}, the first at position "
+            f"{missing.argmax()}. Fill them in, or drop those rows."
         )
-    return codes, distinct.tolist()
-
-
-def _names(labels: list) -> np.ndarray:
-    """Labels that scikit-learn accepts: the user's own, if it can take those."""
-    kind = infer_dtype(labels)
-    whole = kind == "floating" and all(label.is_integer() for label in labels)
-    if kind == "boolean":
-        return np.array(labels, dtype=int)  # some samplers index with the labels
-    if whole or kind in {"string", "integer"}:
-        return np.array(labels)
-    return np.array([repr(label) for label in labels])
+    if is_text:
+        numbers = pd.to_numeric(times, errors="coerce")
+        try:
+            times = numbers if numbers.notna().all() else read_dates(times.astype(str))
+        except ValueError as error:
+            raise ValueError(f"order must hold numbers or dates. {error}") from None
+    return pd.factorize(times, sort=True)[0]

@@ -2,33 +2,30 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
-from functools import partial
 from numbers import Integral
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from sklearn.base import is_regressor
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import Pipeline
 
+from gicaps_edu._intake.wording import listing
 from gicaps_edu._progress import progress
-from gicaps_edu._types import Mask, Seed
-from gicaps_edu.evaluation.comparison.folds import deal_folds
-from gicaps_edu.evaluation.comparison.preparation import prepare, prepare_with
+from gicaps_edu._types import Seed, generator
+from gicaps_edu.evaluation.comparison import models, plan
+from gicaps_edu.evaluation.comparison.classifier import RemedyClassifier, seed_of
+from gicaps_edu.evaluation.comparison.outcomes import run_fold, tabulate
 from gicaps_edu.evaluation.comparison.remedies import (
+    AS_GIVEN,
     BASELINE,
+    BY_COST,
     REMEDIES,
-    Fold,
-    Remedy,
-    resampling,
-    seeded,
 )
-from gicaps_edu.evaluation.comparison.scores import SCORES, score
-from gicaps_edu.evaluation.comparison.study import Study, new_study
-
-COLUMNS = ["method", "repeat", "fold", "positive", *SCORES, "error", "note"]
+from gicaps_edu.evaluation.comparison.study import (
+    new_study,
+    with_positive,
+    with_room_for,
+    without_small_classes,
+)
 
 
 def compare(
@@ -44,10 +41,15 @@ def compare(
     n_repeats: int = 3,
     random_state: Seed = 0,
     n_jobs: int | None = None,
+    miss_cost: float | None = None,
+    recalibrate: bool = False,
+    order: Any = None,
+    cv: Any = None,
 ) -> pd.DataFrame:
     """Score the usual remedies for imbalance by repeated stratified cross-validation.
 
-    Imputing, encoding, scaling, resampling and tuning all happen inside the folds.
+    Each method is a `RemedyClassifier`. So imputing, encoding, scaling, resampling,
+    tuning and recalibrating all happen inside the folds.
 
     Parameters
     ----------
@@ -57,7 +59,8 @@ def compare(
         A scikit-learn classifier; logistic regression by default. A Pipeline does
         its own preparation, and resampling comes just before its last step.
     methods
-        Which built-in methods to run; all by default. "No resampling" always runs.
+        Which built-in methods to run; by default all but "SMOTEENN" and "Balanced
+        bagging". "No resampling" always runs, and with a cost "Threshold by cost".
     samplers
         Further imbalanced-learn samplers, as ``{"name": sampler}``.
     groups
@@ -73,6 +76,17 @@ def compare(
         Seeds the folds, and any model or sampler that has no seed of its own.
     n_jobs
         How many folds joblib runs at once.
+    miss_cost
+        How many false alarms cost as much as one miss. The results gain ``cost``,
+        which is (miss_cost × misses + false alarms) / rows.
+    recalibrate
+        Mend each method's risks on real rows that it did not learn from. With
+        `miss_cost`, every method then calls at a risk of 1 / (1 + miss_cost).
+    order
+        A time for each row, or the name of a column of X, which is then no feature.
+        The `n_splits` folds then run forward in time, once.
+    cv
+        A scikit-learn splitter, in place of `n_splits` and `n_repeats`.
 
     Returns
     -------
@@ -84,97 +98,72 @@ def compare(
     for name, (value, least) in limits.items():
         if not isinstance(value, Integral) or value < least:
             raise ValueError(f"{name} must be a whole number ≥ {least}, not {value!r}.")
-    remedies = _remedies(methods, {} if samplers is None else samplers)
-    steps = _steps(LogisticRegression(max_iter=1000) if model is None else model)
-    study = new_study(X, y, groups, positive, n_splits)
-    if study.note:
-        warnings.warn(study.note, stacklevel=2)
+    model = models.checked(model)
+    own = models.own_remedies(model)
+    chosen = _methods(AS_GIVEN if own else BASELINE, methods, samplers, miss_cost)
+    shared = {"miss_cost": miss_cost, "recalibrate": recalibrate, "positive": positive}
+    classifiers = {
+        name: RemedyClassifier(model, method=method, random_state=random_state, **shared)
+        for name, method in chosen.items()
+    }
+    for classifier in classifiers.values():
+        classifier._check_settings()
 
-    seeds = np.random.default_rng(random_state).integers(2**30, size=n_repeats).tolist()
-    deals = [deal_folds(study.y, study.groups, n_splits, seed) for seed in seeds]
-    places = list(np.ndindex(n_repeats, n_splits))
-    outcomes = Parallel(n_jobs=n_jobs, return_as="generator")(
-        delayed(_run_fold)(study, steps, remedies, deals[r] == f, seeds[r] + f)
-        for r, f in places
-    )
-    records = [
-        {"repeat": r, "fold": f, "positive": study.positive_label, **record}
-        for outcome, (r, f) in zip(
-            progress(outcomes, "Folds", len(places)), places, strict=True
+    study = new_study(X, y, groups, order)
+    seeds = generator(random_state).integers(2**30, size=n_repeats).tolist()
+    study = with_room_for(study, n_splits, seeds)
+    if cv is None:
+        study = without_small_classes(study, n_splits, positive)
+    study = with_positive(study, positive, miss_cost)
+    if cv is not None:
+        study, splits = plan.users_splits(study, cv)
+        folds = plan.numbered(study, splits, seed_of(random_state))
+    elif order is not None:
+        folds = plan.numbered(study, study.splits(n_splits, 0), seed_of(random_state))
+    else:
+        folds = plan.dealt_folds(study, n_splits, seeds)
+    notes = [" ".join(study.notes)] if study.notes else []
+    if own:
+        notes.append(
+            f"The model has a remedy of its own: {listing(own)}. So the baseline is "
+            f"named {AS_GIVEN!r}, and every other method comes on top of that remedy."
         )
-        for record in outcome
-    ]
-    results = pd.DataFrame(records, columns=COLUMNS)
+    for note in notes:
+        warnings.warn(note, stacklevel=2)
+
+    jobs = Parallel(n_jobs=n_jobs, return_as="generator")(
+        delayed(run_fold)(study, classifiers, fold) for fold in folds
+    )
+    outcomes = list(progress(jobs, "Folds", len(folds)))
+    dealt = cv is None and order is None
+    split = plan.describe(study, folds, cv)
+    results = tabulate(study, classifiers, folds, outcomes, split, notes, sizes=not dealt)
     _report_failures(results)
     return results
 
 
-def _run_fold(
-    study: Study, steps: list, remedies: dict[str, Remedy], held: Mask, seed: int
-) -> list[dict[str, Any]]:
-    """Every remedy's scores on the held-out rows, or the reason that it has none."""
-    train, y, test = study.X[~held], study.y[~held], study.X[held]
-    *before, model = (seeded(step, seed) for step in steps)
-    if before:
-        own = Pipeline([(str(i), step) for i, step in enumerate(before)])
-        rows = prepare_with(own, train, y, test)
-    else:
-        rows = prepare(train, test)
-    fold = Fold(rows, y, study.groups[~held], study.positive, seed)
-    truth = study.y[held, None] == np.unique(y)
-    records = []
-    for method, remedy in remedies.items():
-        record: dict[str, Any] = {"method": method, "error": ""}
-        notes = [study.note, rows.note]
-        try:
-            prediction = remedy(model, fold)
-            record |= score(truth, prediction, study.positive)
-            notes.append(prediction.note)
-        except Exception as error:  # reported, while the other methods go on
-            record["error"] = " ".join(f"{type(error).__name__}: {error}".split())
-        records.append(record | {"note": " ".join(filter(None, notes))})
-    return records
-
-
-def _remedies(
-    methods: Iterable[str] | None, samplers: Mapping[str, Any]
-) -> dict[str, Remedy]:
-    """The chosen built-in remedies, and then the user's samplers."""
+def _methods(
+    baseline: str,
+    methods: Iterable[str] | None,
+    samplers: Mapping[str, Any] | None,
+    miss_cost: float | None,
+) -> dict[str, Any]:
+    """By name: the chosen built-in methods, and then the user's samplers."""
     methods = [methods] if isinstance(methods, str) else methods
-    names = [BASELINE, *(REMEDIES if methods is None else methods)]
-    if unknown := [name for name in names if name not in REMEDIES]:
-        raise ValueError(f"No such methods: {unknown}. Choose from {list(REMEDIES)}.")
-    if not isinstance(samplers, Mapping):
+    names = [baseline, *([] if miss_cost is None else [BY_COST])]
+    names += REMEDIES if methods is None else methods
+    if strange := [name for name in names if not isinstance(name, str)]:
+        raise ValueError(f"methods takes names. Pass {strange[0]!r} in samplers=.")
+    chosen = {n: n for n in names if n == baseline or n not in (BASELINE, AS_GIVEN)}
+    if not isinstance(samplers, Mapping | None):
         raise TypeError('Give each sampler a name: samplers={"name": sampler}.')
-    remedies = {name: REMEDIES[name] for name in names}
-    for name, sampler in samplers.items():
-        if name in remedies:
+    for name, sampler in (samplers or {}).items():
+        if name in (BASELINE, AS_GIVEN, *chosen):
             raise ValueError(f"{name!r} is a built-in method. Choose another name.")
         if isinstance(sampler, type) or not hasattr(sampler, "fit_resample"):
             raise TypeError(f"samplers[{name!r}] must be a sampler, such as SMOTE().")
-        remedies[name] = partial(resampling, sampler)
-    return remedies
-
-
-def _steps(model: Any) -> list:
-    """A model as a flat list of steps, with the classifier last."""
-
-    def flatten(step: Any) -> list:
-        if isinstance(step, Pipeline):
-            return [inner for _, outer in step.steps for inner in flatten(outer)]
-        return [] if step is None or step == "passthrough" else [step]
-
-    steps = flatten(model)
-    if any(hasattr(step, "fit_resample") for step in steps):
-        raise ValueError(
-            f"The model resamples, so {BASELINE!r} would not be true of it. Take its "
-            "sampler out, and pass that in samplers=."
-        )
-    if not steps or isinstance(steps[-1], type) or not hasattr(steps[-1], "predict"):
-        raise TypeError(f"model must be a classifier, such as SVC(), not {model!r}.")
-    if is_regressor(steps[-1]):
-        raise TypeError(f"model must be a classifier, and {model!r} is a regressor.")
-    return steps
+        chosen[name] = sampler
+    return chosen
 
 
 def _report_failures(results: pd.DataFrame) -> None:

@@ -1,0 +1,237 @@
+"""Preparation, remedy and model: all that is learnt before a threshold is chosen."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from imblearn.ensemble import BalancedBaggingClassifier
+from imblearn.over_sampling import SMOTEN
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.pipeline import Pipeline
+from sklearn.utils.class_weight import compute_class_weight, compute_sample_weight
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.validation import has_fit_parameter
+
+from gicaps_edu._intake.columns import kind_of
+from gicaps_edu._intake.gaps import fill, learn_fills
+from gicaps_edu._intake.resampling import resample
+from gicaps_edu._types import Floats, Indices
+from gicaps_edu.evaluation.comparison import models
+from gicaps_edu.evaluation.comparison.folds import Split
+from gicaps_edu.evaluation.comparison.preparation import Prepared, prepare, run_steps
+from gicaps_edu.evaluation.comparison.remedies import (
+    BAGGING,
+    BASELINE,
+    WEIGHTS,
+    sampler_of,
+)
+from gicaps_edu.sampling.base import TableSampler
+
+Folds = Callable[[int], list[Split]]  # so many folds that follow groups and order
+
+
+def model_has(name: str) -> Callable[[Any], bool]:
+    """For `available_if`: a method exists only if the user's model has it."""
+    return lambda self: self.model is None or hasattr(self.model, name)
+
+
+class Learner(ClassifierMixin, BaseEstimator):
+    """A model that learns from prepared rows, after a remedy. It takes a DataFrame.
+
+    Saved models hold this class, so its module and its attributes must stay.
+    """
+
+    def __init__(
+        self, model: Any, method: Any = BASELINE, scale: bool = True, seed: int = 0
+    ) -> None:
+        self.model, self.method, self.scale, self.seed = model, method, scale, seed
+
+    def fit(
+        self,
+        X: pd.DataFrame,
+        y: np.ndarray,
+        prepared: Prepared | None = None,
+        folds: Folds | None = None,
+    ) -> Self:
+        """Learn. `prepared` spares preparing X again for each of several methods."""
+        steps, model = models.split(models.seeded(self.model, self.seed))
+        sampler = sampler_of(self.method, self.seed)
+        self.classes_, self.notes_ = np.unique(y), []
+        self.vote_weights_: Floats | None = None
+        self.fills_: dict = {}  # for the user's table
+        self.later_fills_: dict = {}  # for what the steps make of it
+        opened = models.is_wrapper(model) and self._must_open(model, X)
+        if not opened and _wants_users_columns(sampler):
+            self.fills_ = _number_fills(X)
+            X, y = self._resample_table(sampler, fill(X, self.fills_), y, True)
+            sampler, prepared, folds = None, None, None
+        if prepared is None:
+            prepared = prepare(steps, X, y, self.scale)
+        self.steps_, self.preparation_ = prepared.steps, prepared.preparation
+        self.notes_.append(prepared.note)
+        scale = self.scale and not steps
+
+        if opened:  # the remedy goes inside, so that inner folds test on real rows
+            wrap = partial(Learner, method=self.method, scale=scale, seed=self.seed)
+            self.form_, self.coded_ = "table", False
+            model = self._with_folds(models.wrapped(model, wrap), folds)
+            self.model_ = model.fit(prepared.table, y)
+            return self
+        native = self.method != BAGGING and _wants_categories(model, prepared.table)
+        self.form_ = "columns" if native else "numbers"
+        if sampler is None:
+            rows = self._in_form(prepared.table) if native else prepared.rows
+            model = self._with_folds(model, None if self.method == BAGGING else folds)
+        else:
+            rows, y = self._resample(sampler, prepared, y, scale)
+        self.coded_ = self._needs_codes(model)
+        y = np.searchsorted(self.classes_, y) if self.coded_ else y
+        self.model_ = self._fit_model(model, rows, y)
+        return self
+
+    def predict(self, X: pd.DataFrame) -> np.ndarray:
+        """The model's own calls."""
+        return self.classes_[self.calls(self.rows(X))]
+
+    @available_if(model_has("predict_proba"))
+    def predict_proba(self, X: pd.DataFrame) -> Floats:
+        """Each class's risk."""
+        return self._risks(self.rows(X))
+
+    @available_if(model_has("decision_function"))
+    def decision_function(self, X: pd.DataFrame) -> Floats:
+        """The model's own scores."""
+        return self.model_.decision_function(self.rows(X))
+
+    def rows(self, X: pd.DataFrame) -> Any:
+        """New rows, in the form that the model learnt from."""
+        table = run_steps(self.steps_, fill(X, self.fills_) if self.fills_ else X)
+        fills = self.later_fills_
+        return self._in_form(fill(table, fills) if fills else table)
+
+    def calls(self, rows: Any) -> Indices:
+        """For each of `rows`, the position of the class that the model calls."""
+        if self.vote_weights_ is not None:
+            return self._risks(rows).argmax(axis=1)
+        calls = np.ravel(self.model_.predict(rows))
+        return calls if self.coded_ else np.searchsorted(self.classes_, calls)
+
+    def scores(self, rows: Any) -> Floats | None:
+        """The best scores that the model can give, with a column for each class."""
+        if hasattr(self, "predict_proba"):
+            return self._risks(rows)
+        if not hasattr(self, "decision_function"):
+            return None
+        scores = self.model_.decision_function(rows)
+        return np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
+
+    def _risks(self, rows: Any) -> Floats:
+        risks = np.asarray(self.model_.predict_proba(rows), dtype=float)
+        if self.vote_weights_ is None:
+            return risks
+        votes = risks * self.vote_weights_  # for k-NN this is exactly a weighted vote
+        return votes / votes.sum(axis=1, keepdims=True)
+
+    def _in_form(self, table: pd.DataFrame) -> Any:
+        if self.form_ == "numbers":
+            return self.preparation_.transform(table)
+        return table if self.form_ == "table" else self.preparation_.columns(table)
+
+    def _must_open(self, wrapper: Any, X: pd.DataFrame) -> bool:
+        """Would the wrapper go wrong as a whole, on prepared and resampled rows?"""
+        inside = models.parts(wrapper)
+        if self._needs_codes(wrapper) or any(
+            isinstance(part, Pipeline) or _wants_categories(part, X) for part in inside
+        ):
+            return True
+        if self.method == WEIGHTS:
+            return not all(has_fit_parameter(part, "sample_weight") for part in inside)
+        return self.method != BASELINE and any(hasattr(part, "cv") for part in inside)
+
+    def _needs_codes(self, model: Any) -> bool:
+        """XGBoost takes no labels but 0, 1, 2, …"""
+        return self.classes_.tolist() != list(range(len(self.classes_))) and any(
+            models.comes_from(part, "xgboost") for part in models.parts(model)
+        )
+
+    def _with_folds(self, model: Any, folds: Folds | None) -> Any:
+        """Make the model's own folds follow the user's groups and order."""
+        if folds is None or getattr(model, "cv", "prefit") == "prefit":
+            return model
+        n = model.cv if isinstance(model.cv, int) else getattr(model.cv, "n_splits", 5)
+        return model.set_params(cv=folds(n))
+
+    def _resample(
+        self, sampler: Any, prepared: Prepared, y: np.ndarray, scale: bool
+    ) -> tuple[Any, np.ndarray]:
+        kinds = set(prepared.preparation.kinds)
+        others = kinds & {"TEXT", "MIXED", "DATE"}
+        # GICaPS keeps text and dates out of its distances, here as anywhere.
+        by_table = self.form_ == "columns" or (others and isinstance(sampler, TableSampler))
+        if by_table and kinds != others:
+            self.later_fills_ = _number_fills(prepared.table)
+            table = fill(prepared.table, self.later_fills_)
+            table, y = self._resample_table(sampler, table, y, scale)
+            return self._in_form(table), y
+        if by_table:
+            self.form_ = "numbers"
+            self.notes_.append("No column holds numbers, so all were one-hot encoded.")
+        rows, y = sampler.fit_resample(prepared.rows.copy(), y)
+        return prepared.snap(rows), self._after(sampler, y)
+
+    def _resample_table(
+        self, sampler: Any, table: pd.DataFrame, y: np.ndarray, scale: bool
+    ) -> tuple[pd.DataFrame, np.ndarray]:
+        new = resample(sampler, table, y, standardize=scale, round_counts=False)
+        return new.X, self._after(new.sampler, new.y)
+
+    def _after(self, sampler: Any, y: Any) -> np.ndarray:
+        if len(np.unique(y)) < len(self.classes_):
+            raise ValueError("A class was gone from the training rows after resampling.")
+        self.notes_.append(getattr(sampler, "note_", ""))
+        return np.asarray(y)
+
+    def _fit_model(self, model: Any, rows: Any, y: np.ndarray) -> Any:
+        if self.method == BAGGING:
+            # Each of ten models gets a bootstrap sample with equally many of each class.
+            options = {"sampling_strategy": "all", "replacement": True, "bootstrap": False}
+            model = BalancedBaggingClassifier(model, random_state=self.seed, **options)
+        elif self.method == WEIGHTS:
+            last = models.flatten(model)[-1]
+            if "class_weight" in last.get_params():
+                last.set_params(class_weight="balanced")
+            elif has_fit_parameter(model, "sample_weight"):
+                weights = compute_sample_weight("balanced", y)
+                return model.fit(rows, y, sample_weight=weights)
+            elif hasattr(model, "predict_proba"):
+                weights = compute_class_weight("balanced", classes=np.unique(y), y=y)
+                self.vote_weights_ = weights
+                self.notes_.append(
+                    "The model takes no weights, so its probabilities were weighted "
+                    "instead."
+                )
+            else:
+                raise TypeError("The model takes no weights, and has no predict_proba.")
+        return model.fit(rows, y)
+
+
+def _wants_users_columns(sampler: Any) -> bool:
+    if sampler is None:
+        return False
+    inside = models.flatten(sampler)
+    return any(models.names_columns(s) or isinstance(s, SMOTEN) for s in inside)
+
+
+def _wants_categories(model: Any, table: pd.DataFrame) -> bool:
+    if models.names_columns(model):
+        return True
+    return models.reads_categories(model) and any(
+        kind_of(column).name in ("TEXT", "MIXED") for _, column in table.items()
+    )
+
+
+def _number_fills(table: pd.DataFrame) -> dict:
+    """A sampler needs every number. A gap in text stays a category of its own."""
+    return learn_fills(table.loc[:, [kind_of(c).is_number for _, c in table.items()]])

@@ -1,0 +1,166 @@
+"""Look inside a user's model: its steps, what it wraps, and what it does already."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from sklearn.base import clone, is_regressor
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.ensemble import StackingClassifier, VotingClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import FixedThresholdClassifier, TunedThresholdClassifierCV
+from sklearn.pipeline import Pipeline
+from sklearn.utils import get_tags
+
+WRAPPERS = (
+    CalibratedClassifierCV,
+    FixedThresholdClassifier,
+    StackingClassifier,
+    TunedThresholdClassifierCV,
+    VotingClassifier,
+)
+GRIDS = ("param_grid", "param_distributions")  # a search has one of these
+# Settings that favour a class, in scikit-learn, XGBoost and LightGBM, and when not.
+WEIGHTS = {"class_weight": [None], "scale_pos_weight": [None, 1], "is_unbalance": [None, 0]}
+
+
+def checked(model: Any) -> Any:
+    """The model to use, or the reason that it cannot be one."""
+    model = LogisticRegression(max_iter=1000) if model is None else model
+    steps = flatten(model)
+    if any(hasattr(step, "fit_resample") for step in steps):
+        raise ValueError(
+            "The model resamples, so 'No resampling' would not be true of it. Take its "
+            "sampler out, and pass that in samplers=, or as RemedyClassifier's method."
+        )
+    if not steps or isinstance(steps[-1], type) or not hasattr(steps[-1], "predict"):
+        raise TypeError(f"model must be a classifier, such as SVC(), not {model!r}.")
+    if is_regressor(steps[-1]):
+        raise TypeError(f"model must be a classifier, and {model!r} is a regressor.")
+    return model
+
+
+def flatten(model: Any) -> list:
+    """A model as a flat list of steps, with the classifier last."""
+    if isinstance(model, Pipeline):
+        return [inner for _, outer in model.steps for inner in flatten(outer)]
+    return [] if model is None or model == "passthrough" else [model]
+
+
+def split(model: Any) -> tuple[list, Any]:
+    """The steps that prepare a table, and the rest, which starts at any sampler."""
+    steps = flatten(model)
+    for i, step in enumerate(steps):
+        if hasattr(step, "fit_resample"):
+            return steps[:i], type(model)([(str(j), s) for j, s in enumerate(steps)][i:])
+    return steps[:-1], steps[-1]
+
+
+def parts(model: Any) -> list:
+    """The model, and every estimator inside it."""
+    inside = model.get_params().values()
+    return [model, *(part for part in inside if hasattr(part, "fit"))]
+
+
+def seeded(estimator: Any, seed: int) -> Any:
+    """A fresh copy, in which every random_state that was left at None is `seed`."""
+    copy = clone(estimator)
+    unset = [
+        name
+        for name, value in copy.get_params().items()
+        if name.split("__")[-1] == "random_state" and value is None
+    ]
+    return copy.set_params(**dict.fromkeys(unset, seed))
+
+
+def is_wrapper(model: Any) -> bool:
+    """Is this a search, a calibration or the like, around classifiers of its own?"""
+    if getattr(model, "cv", None) == "prefit" or getattr(model, "estimator", 0) is None:
+        return False
+    return isinstance(model, WRAPPERS) or any(hasattr(model, name) for name in GRIDS)
+
+
+def wrapped(wrapper: Any, wrap: Callable[[Any], Any]) -> Any:
+    """A copy in which each classifier is the parameter `model` of what `wrap` gives."""
+    copy = clone(wrapper)
+    if hasattr(copy, "estimators"):
+        members = [(name, m if m == "drop" else wrap(m)) for name, m in copy.estimators]
+        return copy.set_params(estimators=members)
+    for name in GRIDS:
+        if hasattr(copy, name):
+            grids = [{f"model__{k}": v for k, v in g.items()} for g in _grids(copy)]
+            setattr(copy, name, grids if len(grids) > 1 else grids[0])
+    return copy.set_params(estimator=wrap(copy.estimator))
+
+
+def reads_categories(model: Any) -> bool:
+    """Does the model take pandas categories, and gaps, as they are?"""
+    return (
+        comes_from(model, "lightgbm")
+        or getattr(model, "categorical_features", None) is not None
+        or bool(getattr(model, "enable_categorical", False))
+    )
+
+
+def names_columns(estimator: Any) -> bool:
+    """Do a model's or a sampler's settings point at columns of the user's table?"""
+    categorical = getattr(estimator, "categorical_features", None)
+    by_type = isinstance(categorical, str) and categorical == "from_dtype"
+    by_name = isinstance(getattr(estimator, "monotonic_cst", None), dict)
+    return by_name or not (categorical is None or by_type)
+
+
+def comes_from(estimator: Any, library: str) -> bool:
+    """Tell a library's estimators without importing it."""
+    return any(c.__module__.split(".")[0] == library for c in type(estimator).__mro__)
+
+
+def ignores_labels(step: Any) -> bool:
+    """Is this step known to learn from X alone?"""
+    return all(
+        type(part).__module__.startswith("sklearn.")
+        and not get_tags(part).target_tags.required
+        for part in parts(step)
+    )
+
+
+def own_remedies(model: Any) -> list[str]:
+    """Whatever in the model already resamples, or weights the classes."""
+    found = []
+    for name, value in _settings(model):
+        if hasattr(value, "fit_resample") or (
+            hasattr(value, "predict")
+            and comes_from(value, "imblearn")
+            and not isinstance(value, Pipeline)
+        ):
+            found.append(type(value).__name__)
+        elif name in WEIGHTS and value not in WEIGHTS[name]:
+            found.append(f"{name}={value!r}")
+    return list(dict.fromkeys(found))
+
+
+def own_folds(model: Any) -> list:
+    """The parts of a model that hold rows out to tune, stop or calibrate."""
+    return [
+        part
+        for part in parts(model)
+        if getattr(part, "cv", "prefit") != "prefit"
+        or getattr(part, "early_stopping", False) is True
+        or getattr(part, "probability", False) is True
+    ]
+
+
+def _settings(model: Any) -> Iterator[tuple[str, Any]]:
+    """Every parameter at any depth, with each value that a search may give it."""
+    yield "", model
+    yield from ((k.split("__")[-1], v) for k, v in model.get_params().items())
+    for grid in (grid for part in parts(model) for grid in _grids(part)):
+        for key, values in grid.items():
+            for value in [values] if hasattr(values, "rvs") else values:
+                yield key.split("__")[-1], value
+                if hasattr(value, "get_params"):
+                    yield from _settings(value)
+
+
+def _grids(search: Any) -> list[dict]:
+    grids = next((getattr(search, name) for name in GRIDS if hasattr(search, name)), [])
+    return [grids] if isinstance(grids, dict) else list(grids)

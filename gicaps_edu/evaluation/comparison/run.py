@@ -1,0 +1,53 @@
+"""What a comparison keeps besides its table of scores."""
+
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import pandas as pd
+
+KEY = "gicaps_edu"
+
+
+@dataclass(eq=False, repr=False)
+class Run(dict):
+    """Rides in the results' `attrs`, so that their columns stay as they are.
+
+    pandas copies `attrs` at every step, compares them, and writes them to Parquet as
+    JSON. So this is never copied, equals only itself, and to JSON is an empty dict.
+    Pickled results hold this class, so its module and its attributes must stay.
+    """
+
+    classes: pd.Series  # the number of rows in each
+    features: list
+    model: str
+    split: str
+    miss_cost: float | None
+    recalibrate: bool
+    notes: list[str]
+    # By (method, repeat, fold): the log loss, and the threshold.
+    extras: pd.DataFrame
+    # By (repeat, fold, row): is the row positive? Then a column for each method.
+    truth: pd.Series | None = None
+    scores: pd.DataFrame | None = None
+    called: pd.DataFrame | None = None
+    are_risks: bool = False
+    classifiers: dict[str, Any] = field(default_factory=dict)  # not fitted
+
+    __eq__, __ne__ = object.__eq__, object.__ne__
+
+    def __deepcopy__(self, memo: dict) -> Self:
+        return self
+
+    def __getstate__(self) -> dict:
+        return vars(self) | {"classifiers": {}}  # a user's model may not pickle
+
+
+def run_of(results: pd.DataFrame) -> Run:
+    """The run that these results come from."""
+    run = getattr(results, "attrs", {}).get(KEY)
+    if not isinstance(run, Run):
+        raise ValueError(
+            "This needs the table that one call of compare returned. Its held-out "
+            "risks are lost when it is joined to another, or saved other than by pickle."
+        )
+    return run
