@@ -59,6 +59,7 @@ class Learner(ClassifierMixin, BaseEstimator):
         steps, model = models.split(models.seeded(self.model, self.seed))
         sampler = sampler_of(self.method, self.seed)
         self.classes_, self.notes_ = np.unique(y), []
+        self.form_ = "numbers"  # or the user's "columns", or the raw "table"
         self.vote_weights_: Floats | None = None
         self.fills_: dict = {}  # for the user's table
         self.later_fills_: dict = {}  # for what the steps make of it
@@ -166,25 +167,20 @@ class Learner(ClassifierMixin, BaseEstimator):
     def _resample(
         self, sampler: Any, prepared: Prepared, y: np.ndarray, scale: bool
     ) -> tuple[Any, np.ndarray]:
-        kinds = set(prepared.preparation.kinds)
-        others = kinds & {"TEXT", "MIXED", "DATE"}
         # GICaPS keeps text and dates out of its distances, here as anywhere.
-        by_table = self.form_ == "columns" or (others and isinstance(sampler, TableSampler))
-        if by_table and kinds != others:
+        others = {"TEXT", "MIXED", "DATE"} & set(prepared.preparation.kinds)
+        if self.form_ == "columns" or (others and isinstance(sampler, TableSampler)):
             self.later_fills_ = _number_fills(prepared.table)
             table = fill(prepared.table, self.later_fills_)
             table, y = self._resample_table(sampler, table, y, scale)
             return self._in_form(table), y
-        if by_table:
-            self.form_ = "numbers"
-            self.notes_.append("No column holds numbers, so all were one-hot encoded.")
         rows, y = sampler.fit_resample(prepared.rows.copy(), y)
         return prepared.snap(rows), self._after(sampler, y)
 
     def _resample_table(
         self, sampler: Any, table: pd.DataFrame, y: np.ndarray, scale: bool
     ) -> tuple[pd.DataFrame, np.ndarray]:
-        new = resample(sampler, table, y, standardize=scale, round_counts=False)
+        new = resample(sampler, table, y, standardize=scale, round_counts=self.form_ == "columns")
         return new.X, self._after(new.sampler, new.y)
 
     def _after(self, sampler: Any, y: Any) -> np.ndarray:

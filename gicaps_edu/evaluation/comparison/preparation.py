@@ -11,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from gicaps_edu._intake.columns import Kind, as_floats, check_values, kind_of
-from gicaps_edu._intake.limits import MAX_CATEGORIES
+from gicaps_edu._intake.limits import MAX_CATEGORIES, MAX_VALUE
 from gicaps_edu._intake.wording import quote
 from gicaps_edu._types import Floats, Indices, Points
 from gicaps_edu.tables.dates import read_dates
@@ -69,7 +69,7 @@ class Preparation:
             numbers = np.empty((len(table), len(places)))
             for i, j in enumerate(places):
                 numbers[:, i] = _floats(table.iloc[:, j], Kind[self.kinds[j]])
-        if np.isinf(numbers).any():
+        if np.any(np.abs(numbers) > MAX_VALUE):
             check_values(numbers, list(table.columns[places]), gaps_allowed=True)
         return numbers
 

@@ -97,7 +97,7 @@ def new_study(X: Any, y: Any, groups: Any = None, order: Any = None) -> Study:
     largest = int(np.bincount(labels.codes).max())
     check_size(largest * len(labels.names), table.shape[1])  # once oversampled
     check_size(len(table), len(labels.names))  # a risk for each row and class
-    notes = tuple(filter(None, (_check_column(column) for _, column in table.items())))
+    notes = _check_columns(table)
     return Study(
         table,
         np.asarray(labels.plain),
@@ -176,15 +176,19 @@ def with_positive(study: Study, positive: Any, miss_cost: float | None) -> Study
     return replace(study, positive=classes[c], positive_label=labels[c])
 
 
-def _check_column(column: pd.Series) -> str:
-    """Refuse numbers that cannot be used, and give any warning about the rest."""
-    if column.dtype.kind == "c":
-        raise ValueError(f"Column {column.name!r} is complex. Split it into two.")
-    kind = kind_of(column)
-    if kind.is_number:
-        check_values(as_floats(column, kind)[:, None], [column.name], gaps_allowed=True)
-        return ""
-    return stray_text(column.name, column)
+def _check_columns(table: pd.DataFrame) -> tuple[str, ...]:
+    """Refuse numbers that cannot be used, and give a note for each doubtful column."""
+    numbers, names, notes = [], [], []
+    for name, column in table.items():
+        if column.dtype.kind == "c":
+            raise ValueError(f"Column {name!r} is complex. Split it into two.")
+        if (kind := kind_of(column)).is_number:
+            numbers.append(as_floats(column, kind))
+            names.append(name)
+        else:
+            notes.append(stray_text(name, column))
+    check_values(np.array(numbers).T, names, gaps_allowed=True)
+    return tuple(filter(None, notes))
 
 
 def _times(order: Any, n_rows: int) -> Indices:
