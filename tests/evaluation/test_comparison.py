@@ -20,8 +20,9 @@ from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 
 from gicaps_edu import GICaPS, compare, load_dataset
+from gicaps_edu.evaluation.comparison.calls import best_threshold
 from gicaps_edu.evaluation.comparison.folds import deal_folds
-from gicaps_edu.evaluation.comparison.remedies import REMEDIES, best_threshold
+from gicaps_edu.evaluation.comparison.remedies import REMEDIES
 from gicaps_edu.evaluation.comparison.scores import SCORES
 
 NAMES = list(SCORES)
@@ -224,7 +225,8 @@ def test_a_pipeline_gets_the_table_with_its_names_and_labels():
     X["ward"] = np.where(y == "ill", "north", "south")
     columns = make_column_transformer((OneHotEncoder(), ["ward"]))
     model = make_pipeline(columns, LogisticRegression(class_weight={"ill": 2}))
-    results = quick(X, y, model=model, methods=["SMOTE"])
+    with pytest.warns(UserWarning, match="remedy of its own"):
+        results = quick(X, y, model=model, methods=["SMOTE"])
     assert (results["f1"] == 1).all() and set(results["note"]) == {""}
 
 
@@ -252,20 +254,20 @@ def test_every_sampler_gives_each_row_one_category():
 def test_numbers_with_stray_text_are_pointed_out():
     X, y = data()
     table = pd.DataFrame({"age": ["?", *X[1:, 0]], "dose": X[:, 1]})
-    with pytest.warns(UserWarning, match=r"'age' looks like numbers.*'\?'"):
+    with pytest.warns(UserWarning, match=r"'age' mixes numbers.*'\?'"):
         quick(table, y)
 
 
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"y": [0] * 200}, "holds 1"),
-        ({"y": [0, 1]}, "each of X's 200 rows"),
-        ({"y": [None, " "] + ["a", "b"] * 99}, "y is missing in 2"),
+        ({"y": [0] * 200}, "more than 1 class"),
+        ({"y": [0, 1]}, "X has 200 rows, but y has 2"),
+        ({"y": [None, " "] + ["a", "b"] * 99}, "y has 2 missing"),
         ({"y": [0] * 198 + [1] * 2}, "3 folds need 3 distinct rows.*1 has 2"),
         ({"X": np.ones((200, 2))}, r"groups=range\(len\(y\)\)"),
         ({"X": np.ones(200)}, "rows × features"),
-        ({"X": pd.DataFrame({"v": [np.inf] + [1] * 199})}, "'v' has 1 infinite"),
+        ({"X": pd.DataFrame({"v": [np.inf] + [1] * 199})}, "infinite: 1 in column 'v'"),
         ({"positive": "ill"}, r"not among the classes"),
         ({"groups": "who"}, "not among"),
         ({"groups": [0, 1] * 100}, "need 3 groups"),
@@ -304,5 +306,5 @@ def test_dask_runs_the_folds_and_gives_the_same_results():
         parallel_config(backend="dask"),
     ):
         results = quick(X, y, methods=["SMOTE", "GICaPS"])
-    assert any("_run_fold" in str(task["key"]) for task in stream.data)
+    assert any("run_fold" in str(task["key"]) for task in stream.data)
     pd.testing.assert_frame_equal(results, quick(X, y, methods=["SMOTE", "GICaPS"]))

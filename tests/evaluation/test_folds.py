@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from gicaps_edu.evaluation.comparison.folds import deal_folds, identical_rows
+from gicaps_edu._intake.origins import identical_rows
+from gicaps_edu.evaluation.comparison.folds import deal_folds
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -5,26 +5,24 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from gicaps_edu.evaluation.comparison.preparation import (
-    MAX_CATEGORIES,
-    as_numbers,
-    prepare,
-)
+from gicaps_edu._intake.limits import MAX_CATEGORIES
+from gicaps_edu.evaluation.comparison.preparation import Preparation, prepare
 
 
 def test_nothing_is_learnt_from_the_test_rows():
     train = pd.DataFrame({"v": [0, 1, 8, np.nan], "ward": ["a", "a", "b", "b"]})
     test = pd.DataFrame({"v": [np.nan, 1e6], "ward": ["b", "unseen"]})
-    rows, filled = prepare(train, test), np.array([0, 1, 8, 1])
-    np.testing.assert_allclose(rows.train[:, 0], (filled - 2.5) / filled.std())
-    assert rows.test[0, 0] == rows.train[1, 0]
-    assert rows.test[:, 1:].tolist() == [[0, 1], [0, 0]]
+    rows, filled = prepare([], train, None), np.array([0, 1, 8, 1])
+    np.testing.assert_allclose(rows.rows[:, 0], (filled - 2.5) / filled.std())
+    new = rows.preparation.transform(test)
+    assert new[0, 0] == rows.rows[1, 0]
+    assert new[:, 1:].tolist() == [[0, 1], [0, 0]]
 
 
 def test_a_midpoint_gets_exactly_one_category():
     table = pd.DataFrame({"v": [0, 1, 2, 3], "ward": ["a", "b", "a", "b"]})
-    rows = prepare(table, table)
-    a, b = rows.train[:2]
+    rows = prepare([], table, None)
+    a, b = rows.rows[:2]
     new = a + np.array([[0.2], [0.5], [0.8]]) * (b - a)
     assert rows.snap(new)[:, 1:].tolist() == [[1, 0], [1, 0], [0, 1]]
     assert np.array_equal(rows.snap(new)[:, 0], new[:, 0])
@@ -32,7 +30,7 @@ def test_a_midpoint_gets_exactly_one_category():
 
 def test_many_categories_make_few_columns():
     table = pd.DataFrame({"town": [f"t{i % 200}" for i in range(600)]})
-    assert prepare(table, table).train.shape == (600, MAX_CATEGORIES)
+    assert prepare([], table, None).rows.shape == (600, MAX_CATEGORIES)
 
 
 DAYS = pd.to_datetime(["2020-01-01", None, "2020-01-02"])
@@ -54,6 +52,7 @@ DAYS = pd.to_datetime(["2020-01-01", None, "2020-01-02"])
     ],
 )
 def test_dates_flags_and_numbers_of_any_dtype_are_numbers(column, step):
-    values, is_text = as_numbers(pd.DataFrame({"v": column}))
-    assert not is_text[0] and np.isnan(values[1, 0])
+    table = pd.DataFrame({"v": column})
+    values = Preparation(table).columns(table).to_numpy()
+    assert values.dtype == float and np.isnan(values[1, 0])
     assert values[2, 0] - values[0, 0] == step

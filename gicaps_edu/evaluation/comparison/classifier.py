@@ -96,7 +96,7 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, groups: Any = None, order: Any = None) -> Self:
-        """Learn from all rows. Inner folds follow `groups` and `order`, as in `compare`."""
+        """Learn from all rows. Inner folds follow `groups` and `order`."""
         self._check_settings()
         if y is None:
             raise ValueError("fit requires y to be passed, but the target y is None.")
@@ -143,14 +143,18 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = True
-        tags.classifier_tags.multi_class = self.miss_cost is None or self.positive is not None
+        tags.classifier_tags.multi_class = (
+            self.miss_cost is None or self.positive is not None
+        )
         return tags
 
     def _check_settings(self) -> None:
         calls.check_miss_cost(self.miss_cost)
         check_method(self.method, self.miss_cost)
         if not isinstance(self.recalibrate, bool | np.bool_):
-            raise TypeError(f"recalibrate must be True or False, not {self.recalibrate!r}.")
+            raise TypeError(
+                f"recalibrate must be True or False, not {self.recalibrate!r}."
+            )
 
     def _learn(self, training: Training) -> Self:
         """Fit, on rows that other methods may share."""
@@ -166,9 +170,11 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
 
         has_risks = hasattr(self.learner_, "predict_proba")
         needs_scores = self.recalibrate or self.method in (TUNED, BY_COST)
-        if needs_scores and not (has_risks or hasattr(self.learner_, "decision_function")):
+        if needs_scores and not (
+            has_risks or hasattr(self.learner_, "decision_function")
+        ):
             raise TypeError(
-                "A threshold or a recalibration needs predict_proba or decision_function."
+                "A threshold or recalibration needs predict_proba or decision_function."
             )
         self.recalibration_ = None
         if self.recalibrate:
@@ -213,7 +219,7 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
         return np.where(called, self.position_, best_other)
 
     def _rows(self, X: Any) -> Any:
-        """New rows for the model. Columns are found by name, if both tables have names."""
+        """New rows for the model. Columns are found by name, if they have names."""
         check_is_fitted(self, "columns_")
         table, columns = as_frame(_checked(X)), self.columns_
         if _has_names(table.columns) and _has_names(self.given_columns_):

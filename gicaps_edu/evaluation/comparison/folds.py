@@ -36,7 +36,9 @@ def deal_folds(y: np.ndarray, groups: Indices, n_splits: int, seed: int) -> Indi
     return fold_of[groups]
 
 
-def dealt_splits(y: np.ndarray, groups: Indices, n_splits: int, seed: int) -> list[Split]:
+def dealt_splits(
+    y: np.ndarray, groups: Indices, n_splits: int, seed: int
+) -> list[Split]:
     """Each of `deal_folds`' folds, held out in turn."""
     fold = deal_folds(y, groups, n_splits, seed)
     return [

@@ -14,13 +14,18 @@ from sklearn.utils.class_weight import compute_class_weight, compute_sample_weig
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import has_fit_parameter
 
-from gicaps_edu._intake.columns import kind_of
+from gicaps_edu._intake.columns import Kind, kind_of
 from gicaps_edu._intake.gaps import fill, learn_fills
 from gicaps_edu._intake.resampling import resample
 from gicaps_edu._types import Floats, Indices
 from gicaps_edu.evaluation.comparison import models
 from gicaps_edu.evaluation.comparison.folds import Split
-from gicaps_edu.evaluation.comparison.preparation import Prepared, prepare, run_steps
+from gicaps_edu.evaluation.comparison.preparation import (
+    Prepared,
+    holds_categories,
+    prepare,
+    run_steps,
+)
 from gicaps_edu.evaluation.comparison.remedies import (
     BAGGING,
     BASELINE,
@@ -168,7 +173,7 @@ class Learner(ClassifierMixin, BaseEstimator):
         self, sampler: Any, prepared: Prepared, y: np.ndarray, scale: bool
     ) -> tuple[Any, np.ndarray]:
         # GICaPS keeps text and dates out of its distances, here as anywhere.
-        others = {"TEXT", "MIXED", "DATE"} & set(prepared.preparation.kinds)
+        others = not all(Kind[kind].is_number for kind in prepared.preparation.kinds)
         if self.form_ == "columns" or (others and isinstance(sampler, TableSampler)):
             self.later_fills_ = _number_fills(prepared.table)
             table = fill(prepared.table, self.later_fills_)
@@ -180,19 +185,27 @@ class Learner(ClassifierMixin, BaseEstimator):
     def _resample_table(
         self, sampler: Any, table: pd.DataFrame, y: np.ndarray, scale: bool
     ) -> tuple[pd.DataFrame, np.ndarray]:
-        new = resample(sampler, table, y, standardize=scale, round_counts=self.form_ == "columns")
+        new = resample(
+            sampler, table, y, standardize=scale, round_counts=self.form_ == "columns"
+        )
         return new.X, self._after(new.sampler, new.y)
 
     def _after(self, sampler: Any, y: Any) -> np.ndarray:
         if len(np.unique(y)) < len(self.classes_):
-            raise ValueError("A class was gone from the training rows after resampling.")
+            raise ValueError(
+                "A class was gone from the training rows after resampling."
+            )
         self.notes_.append(getattr(sampler, "note_", ""))
         return np.asarray(y)
 
     def _fit_model(self, model: Any, rows: Any, y: np.ndarray) -> Any:
         if self.method == BAGGING:
-            # Each of ten models gets a bootstrap sample with equally many of each class.
-            options = {"sampling_strategy": "all", "replacement": True, "bootstrap": False}
+            # Each of ten models gets a bootstrap sample with classes of one size.
+            options = {
+                "sampling_strategy": "all",
+                "replacement": True,
+                "bootstrap": False,
+            }
             model = BalancedBaggingClassifier(model, random_state=self.seed, **options)
         elif self.method == WEIGHTS:
             last = models.flatten(model)[-1]
@@ -224,7 +237,7 @@ def _wants_categories(model: Any, table: pd.DataFrame) -> bool:
     if models.names_columns(model):
         return True
     return models.reads_categories(model) and any(
-        kind_of(column).name in ("TEXT", "MIXED") for _, column in table.items()
+        holds_categories(kind_of(column)) for _, column in table.items()
     )
 
 

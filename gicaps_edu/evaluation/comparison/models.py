@@ -20,7 +20,11 @@ WRAPPERS = (
 )
 GRIDS = ("param_grid", "param_distributions")  # a search has one of these
 # Settings that favour a class, in scikit-learn, XGBoost and LightGBM, and when not.
-WEIGHTS = {"class_weight": [None], "scale_pos_weight": [None, 1], "is_unbalance": [None, 0]}
+WEIGHTS = {
+    "class_weight": [None],
+    "scale_pos_weight": [None, 1],
+    "is_unbalance": [None, 0],
+}
 
 
 def checked(model: Any) -> Any:
@@ -51,7 +55,9 @@ def split(model: Any) -> tuple[list, Any]:
     steps = flatten(model)
     for i, step in enumerate(steps):
         if hasattr(step, "fit_resample"):
-            return steps[:i], type(model)([(str(j), s) for j, s in enumerate(steps)][i:])
+            return steps[:i], type(model)(
+                [(str(j), s) for j, s in enumerate(steps)][i:]
+            )
     return steps[:-1], steps[-1]
 
 

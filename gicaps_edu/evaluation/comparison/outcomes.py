@@ -56,7 +56,9 @@ def predict(fitted: RemedyClassifier, X: pd.DataFrame, said: dict) -> Prediction
         said[learner] = rows, learner.scores(rows)
     rows, scores = said[learner]
     scores = fitted._mended(scores)
-    calls = learner.calls(rows) if fitted._keeps_models_calls() else fitted._calls(scores)
+    calls = (
+        learner.calls(rows) if fitted._keeps_models_calls() else fitted._calls(scores)
+    )
     one = fitted.position_ is not None
     columns: Any = [fitted.position_] if one else np.arange(len(fitted.classes_))
     return Prediction(

@@ -1,6 +1,7 @@
 """Turn a real table into numbers, learning from its training rows only."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -14,9 +15,9 @@ from gicaps_edu._intake.columns import Kind, as_floats, check_values, kind_of
 from gicaps_edu._intake.limits import MAX_CATEGORIES, MAX_VALUE
 from gicaps_edu._intake.wording import quote
 from gicaps_edu._types import Floats, Indices, Points
-from gicaps_edu.tables.dates import read_dates
 
 MAX_VALUES = 500_000_000  # 4 GB of floats
+MAX_OWN_CATEGORIES = 255  # as many as HistGradientBoostingClassifier takes
 
 
 class Preparation:
@@ -28,9 +29,9 @@ class Preparation:
     def __init__(self, train: pd.DataFrame, scale: bool = True) -> None:
         self.kinds = [kind_of(column).name for _, column in train.items()]
         self.categories = {
-            j: pd.Index(_words(train.iloc[:, j]).dropna().unique())
+            j: _categories(_words(train.iloc[:, j]))
             for j, kind in enumerate(self.kinds)
-            if kind in ("TEXT", "MIXED")
+            if holds_categories(Kind[kind])
         }
         numbers = self._numbers(train)
         self.medians = pd.DataFrame(numbers).median().fillna(0).to_numpy()
@@ -38,7 +39,9 @@ class Preparation:
         if scale and numbers.size:
             scaler = StandardScaler().fit(np.asfortranarray(self._filled(numbers)))
             self.centres, self.spreads = scaler.mean_, scaler.scale_
-        self.encoders = {j: _encoder().fit(self._codes(train, j)) for j in self.categories}
+        self.encoders = {
+            j: _encoder().fit(self._codes(train, j)) for j in self.categories
+        }
         widths = [len(e.get_feature_names_out()) for e in self.encoders.values()]
         self.edges = np.cumsum([numbers.shape[1], *widths])  # of the one-hot blocks
 
@@ -77,7 +80,7 @@ class Preparation:
         return np.where(np.isnan(numbers), self.medians, numbers)
 
     def _codes(self, table: pd.DataFrame, j: int) -> Indices:
-        """A gap is the category -1, and all unseen values share the last code."""
+        """A gap is the category -1, and all other values share the last code."""
         words, known = _words(table.iloc[:, j]), self.categories[j]
         codes = known.get_indexer(words)
         return np.where((codes < 0) & words.notna(), len(known), codes)[:, None]
@@ -103,7 +106,7 @@ class Prepared:
         For a row between two parents, these are the nearer parent's.
         """
         rows, edges = np.array(rows, dtype=float), self.preparation.edges
-        for start, stop in zip(edges[:-1], edges[1:], strict=True):
+        for start, stop in pairwise(edges):
             rows[:, start:stop] = np.eye(stop - start)[rows[:, start:stop].argmax(1)]
         low, high = self.rows.min(axis=0), self.rows.max(axis=0)
         is_flag = np.all((self.rows == low) | (self.rows == high), axis=0)
@@ -112,7 +115,9 @@ class Prepared:
         return rows
 
 
-def prepare(steps: list, X: pd.DataFrame, y: np.ndarray, scale: bool = True) -> Prepared:
+def prepare(
+    steps: list, X: pd.DataFrame, y: np.ndarray, scale: bool = True
+) -> Prepared:
     """Fit a user's own steps, on the table as it is if they can take it, then ours."""
 
     def run(table: Any, before: list, note: str) -> Prepared:
@@ -127,11 +132,18 @@ def prepare(steps: list, X: pd.DataFrame, y: np.ndarray, scale: bool = True) -> 
     except (TypeError, ValueError) as refusal:
         # A lone scaler or PCA cannot read text or gaps, so give it numbers.
         first = Preparation(X)
-        note = "The table was imputed, encoded and scaled before the Pipeline's steps."
+        note = (
+            "The table was imputed, encoded and scaled before the Pipeline's own steps."
+        )
         try:
             return run(first.transform(X), [first], note)
         except (TypeError, ValueError):
             raise refusal from None
+
+
+def holds_categories(kind: Kind) -> bool:
+    """Whatever is neither a number nor a date is read as categories."""
+    return not kind.is_number and kind is not Kind.DATE
 
 
 def run_steps(steps: list, X: Any) -> pd.DataFrame:
@@ -150,6 +162,13 @@ def check_size(n_rows: int, n_columns: int) -> None:
         )
 
 
+def _categories(words: pd.Series) -> pd.Index:
+    """The commonest values, in the order in which they first appear."""
+    counts = words.value_counts(sort=False)
+    kept = counts.rank(method="first", ascending=False) <= MAX_OWN_CATEGORIES
+    return pd.Index(counts.index[kept.to_numpy(dtype=bool)], dtype=object)
+
+
 def _encoder() -> OneHotEncoder:
     return OneHotEncoder(
         min_frequency=2,
@@ -166,6 +185,8 @@ def _floats(column: pd.Series, learnt: Kind) -> Floats:
     is_date = learnt is Kind.DATE
     try:
         if kind_of(column) in (Kind.TEXT, Kind.MIXED):
+            from gicaps_edu.tables.dates import read_dates
+
             column = (read_dates if is_date else pd.to_numeric)(column.astype(object))
         if (kind_of(column) is Kind.DATE) != is_date:
             raise ValueError(f"It holds {quote(column.dropna().iloc[0])}.")
@@ -181,8 +202,7 @@ def _words(column: pd.Series) -> pd.Series:
     """Categories as text. A gap turns the code 2 into 2.0, which is still "2"."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         column = pd.Series(np.asarray(column))
-    words = column.astype("string")
-    return words.str.removesuffix(".0") if column.dtype.kind == "f" else words
+    return column.astype("string").str.removesuffix(".0")
 
 
 def _dense(rows: Any) -> pd.DataFrame:

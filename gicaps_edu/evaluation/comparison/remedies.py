@@ -16,6 +16,7 @@ AS_GIVEN = "Model as given"  # the baseline's name if the model has a remedy of 
 WEIGHTS, BAGGING = "Class weights", "Balanced bagging"
 TUNED, BY_COST = "Tuned threshold", "Threshold by cost"
 NEIGHBOURS = 5
+FEWER = f"A class was too small for {NEIGHBOURS} neighbours, and used fewer."
 
 
 class SmoteFamily(BaseEstimator):
@@ -36,9 +37,7 @@ class SmoteFamily(BaseEstimator):
             if size == sizes.max():
                 continue
             if size <= NEIGHBOURS:
-                self.note_ = (
-                    f"A class was too small for {NEIGHBOURS} neighbours, and used fewer."
-                )
+                self.note_ = FEWER
             sampler = self.kind(
                 sampling_strategy={label: sizes.max()},
                 random_state=self.random_state,
@@ -65,7 +64,12 @@ SAMPLERS = {
 }
 # Simplest first, which is the order of preference among methods that score alike.
 METHODS = (BY_COST, BASELINE, AS_GIVEN, TUNED, WEIGHTS, *SAMPLERS, BAGGING)
-REMEDIES = (BASELINE, WEIGHTS, TUNED, *(name for name in SAMPLERS if name != "SMOTEENN"))
+REMEDIES = (
+    BASELINE,
+    WEIGHTS,
+    TUNED,
+    *(name for name in SAMPLERS if name != "SMOTEENN"),
+)
 
 
 def check_method(method: Any, miss_cost: float | None) -> None:

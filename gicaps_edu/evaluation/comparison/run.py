@@ -48,6 +48,6 @@ def run_of(results: pd.DataFrame) -> Run:
     if not isinstance(run, Run):
         raise ValueError(
             "This needs the table that one call of compare returned. Its held-out "
-            "risks are lost when it is joined to another, or saved other than by pickle."
+            "risks are lost if it is joined to another, or saved other than by pickle."
         )
     return run

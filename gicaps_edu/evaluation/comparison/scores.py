@@ -30,9 +30,15 @@ class Prediction:
     threshold: float = np.nan
 
 
-def score(truth: Mask, prediction: Prediction, miss_cost: float | None) -> dict[str, float]:
+def score(
+    truth: Mask, prediction: Prediction, miss_cost: float | None
+) -> dict[str, float]:
     """Score one class against the rest or, given several, average over them."""
-    called, scores, one_class = prediction.called, prediction.scores, truth.shape[1] == 1
+    called, scores, one_class = (
+        prediction.called,
+        prediction.scores,
+        truth.shape[1] == 1,
+    )
     found = np.sum(truth & called, axis=0)
     recall = np.mean(found / truth.sum(axis=0))
     cleared = np.sum(~truth & ~called) / np.sum(~truth)
@@ -46,10 +52,16 @@ def score(truth: Mask, prediction: Prediction, miss_cost: float | None) -> dict[
         result["cost"] = np.mean(miss_cost * (truth & ~called) + (~truth & called))
     if scores is not None:
         pairs = list(zip(truth.T, scores.T, strict=True))
-        result["average_precision"] = np.mean([average_precision_score(*p) for p in pairs])
+        result["average_precision"] = np.mean(
+            [average_precision_score(*p) for p in pairs]
+        )
         result["roc_auc"] = np.mean([roc_auc_score(*pair) for pair in pairs])
         if prediction.are_risks:
             result["brier"] = np.mean((scores - truth) ** 2)
-            of_truth = np.where(truth, scores, 1 - scores) if one_class else scores[truth]
-            result["log_loss"] = -np.mean(np.log(np.maximum(of_truth, np.finfo(float).eps)))
+            of_truth = (
+                np.where(truth, scores, 1 - scores) if one_class else scores[truth]
+            )
+            result["log_loss"] = -np.mean(
+                np.log(np.maximum(of_truth, np.finfo(float).eps))
+            )
     return {name: float(value) for name, value in result.items()}

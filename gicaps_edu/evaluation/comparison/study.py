@@ -28,7 +28,6 @@ from gicaps_edu.evaluation.comparison.folds import (
     without_shared_groups,
 )
 from gicaps_edu.evaluation.comparison.preparation import check_size
-from gicaps_edu.tables.dates import read_dates
 
 EACH_CLASS = "each class in turn"
 
@@ -87,17 +86,20 @@ def new_study(X: Any, y: Any, groups: Any = None, order: Any = None) -> Study:
         if values is not None and is_scalar(values):
             if values not in table.columns:
                 columns = listing(map(quote, table.columns))
-                raise ValueError(f"{name}={values!r} is not among the columns: {columns}.")
+                raise ValueError(
+                    f"{name}={values!r} is not among the columns: {columns}."
+                )
             beside[name], named = table[values], [*named, values]
     table = as_frame(table.drop(columns=named)) if named else table
-    if len(labels.names) > MAX_CLASSES:
+    if (n_classes := len(labels.names)) > MAX_CLASSES:
         raise ValueError(
-            f"y must hold 2 to {MAX_CLASSES:,} classes, and holds {len(labels.names):,}."
+            f"y must hold 2 to {MAX_CLASSES:,} classes, and holds {n_classes:,}."
         )
     largest = int(np.bincount(labels.codes).max())
-    check_size(largest * len(labels.names), table.shape[1])  # once oversampled
-    check_size(len(table), len(labels.names))  # a risk for each row and class
+    check_size(largest * n_classes, table.shape[1])  # once oversampled
+    check_size(len(table), n_classes)  # a risk for each row and class
     notes = _check_columns(table)
+    table = table.apply(_one_kind) if notes else table
     return Study(
         table,
         np.asarray(labels.plain),
@@ -143,9 +145,10 @@ def without_small_classes(study: Study, n_splits: int, positive: Any) -> Study:
     if small.empty:
         return study
     named = {study.label(value): n for value, n in small.items()}
+    unit = "groups" if study.grouped else "distinct rows"
+    listed = listing(f"{label!r} has {n}" for label, n in named.items())
     shortage = (
-        f"{n_splits} folds need {n_splits} {'groups' if study.grouped else 'distinct rows'}"
-        f" in a class, but {listing(f'{label!r} has {n}' for label, n in named.items())}. "
+        f"{n_splits} folds need {n_splits} {unit} in a class, but {listed}. "
         "Lower n_splits or merge classes."
     )
     left_out = np.isin(study.y, small.index)
@@ -191,6 +194,12 @@ def _check_columns(table: pd.DataFrame) -> tuple[str, ...]:
     return tuple(filter(None, notes))
 
 
+def _one_kind(column: pd.Series) -> pd.Series:
+    """Numbers with words among them are text, even in a fold without the words."""
+    is_mixed = kind_of(column) is Kind.MIXED
+    return column.map(str, na_action="ignore") if is_mixed else column
+
+
 def _times(order: Any, n_rows: int) -> Indices:
     """Each row's rank in time, from numbers, dates, or either as text."""
     times = as_series(order, "order", n_rows).reset_index(drop=True)
@@ -198,7 +207,9 @@ def _times(order: Any, n_rows: int) -> Indices:
     if isinstance(times.dtype, pd.CategoricalDtype) and not ranked:
         times = pd.Series(np.asarray(times))
     is_text = not ranked and kind_of(times) in (Kind.TEXT, Kind.MIXED)
-    missing = times.isna() | times.isin([np.inf, -np.inf] if times.dtype.kind == "f" else [])
+    missing = times.isna() | times.isin(
+        [np.inf, -np.inf] if times.dtype.kind == "f" else []
+    )
     if is_text:
         missing |= times.astype(str).str.strip() == ""
     if missing.any():
@@ -207,6 +218,8 @@ def _times(order: Any, n_rows: int) -> Indices:
             f"{missing.argmax()}. Fill them in, or drop those rows."
         )
     if is_text:
+        from gicaps_edu.tables.dates import read_dates
+
         numbers = pd.to_numeric(times, errors="coerce")
         try:
             times = numbers if numbers.notna().all() else read_dates(times.astype(str))

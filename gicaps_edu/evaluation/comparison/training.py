@@ -61,7 +61,9 @@ class Training:
             if resamples and hasattr(part, "predict") and not models.is_wrapper(part):
                 notes.append(f"{name} holds rows out itself, and some may be invented.")
             elif self._ruled and not (part is last and hasattr(part, "cv")):
-                notes.append(f"{name} holds rows out itself, ignoring groups and order.")
+                notes.append(
+                    f"{name} holds rows out itself, ignoring groups and order."
+                )
         return notes
 
     @property

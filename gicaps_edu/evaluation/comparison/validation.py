@@ -103,7 +103,9 @@ def compare(
     chosen = _methods(AS_GIVEN if own else BASELINE, methods, samplers, miss_cost)
     shared = {"miss_cost": miss_cost, "recalibrate": recalibrate, "positive": positive}
     classifiers = {
-        name: RemedyClassifier(model, method=method, random_state=random_state, **shared)
+        name: RemedyClassifier(
+            model, method=method, random_state=random_state, **shared
+        )
         for name, method in chosen.items()
     }
     for classifier in classifiers.values():
@@ -137,7 +139,9 @@ def compare(
     outcomes = list(progress(jobs, "Folds", len(folds)))
     dealt = cv is None and order is None
     split = plan.describe(study, folds, cv)
-    results = tabulate(study, classifiers, folds, outcomes, split, notes, sizes=not dealt)
+    results = tabulate(
+        study, classifiers, folds, outcomes, split, notes, sizes=not dealt
+    )
     _report_failures(results)
     return results
 
