@@ -20,6 +20,7 @@ __all__ = ["claim", "hidden_answer", "say", "set_up", "show_source"]
 
 NO_LONGER = "With these settings, the lesson's claim no longer holds."
 ASK = "Show the answer"
+_PICTURE = r'<img src="data:image/png;base64,([^"]+)" alt="[^"]*" width="(\d+)"'
 _BUTTON = "cursor: pointer; font-weight: bold; padding: 6px 0"
 
 
@@ -65,22 +66,22 @@ def show_source(*functions: Callable[..., Any]) -> None:
 
 @contextmanager
 def hidden_answer() -> Iterator[None]:
-    """Fold all that is displayed inside, until the reader clicks "Show the answer".
+    """Fold what is printed, then what is displayed, until the reader asks for it.
 
     The fold is plain HTML, so it needs no kernel, and running the cell leaves it shut.
     """
-    with capture_output(stdout=False, stderr=False) as captured:
+    with capture_output(stderr=False) as captured:
         yield
-    parts = [output.data for output in captured.outputs]
+    parts = [{"text/plain": captured.stdout}] if captured.stdout else []
+    parts += [output.data for output in captured.outputs]
     summary = f'<summary style="{_BUTTON}">{ASK}</summary>'
     html = f"<details>{summary}{''.join(map(_as_html, parts))}</details>"
     # nbval compares the plain text. A collapsed output shows its first line.
     plain = "\n\n".join(["The answer:", *(part["text/plain"] for part in parts)])
     # For `unfold`. A picture's pixels are in the HTML already.
-    kept = [{"alt": p["text/plain"]} if "image/png" in p else p for p in parts]
-    display(
-        {"text/html": html, "text/plain": plain}, metadata={"parts": kept}, raw=True
-    )
+    kept = [{"picture": p["text/plain"]} if "image/png" in p else p for p in parts]
+    forms = {"text/html": html, "text/plain": plain}
+    display(forms, metadata={"parts": kept}, raw=True)
 
 
 def _as_html(part: Mapping[str, str]) -> str:
@@ -94,14 +95,15 @@ def unfold(output: Mapping[str, Any]) -> list[Mapping[str, Any]]:
     if "parts" not in output.get("metadata", {}):
         return [output]
     html = "".join(output["data"]["text/html"])
-    pictures = iter(re.findall(r'src="data:image/png;base64,([^"]+)"', html))
-    return [
-        {
-            "output_type": "display_data",
-            "data": {"image/png": next(pictures), "text/plain": part["alt"]},
-            "metadata": {"image/png": part},
-        }
-        if "alt" in part
-        else {"output_type": "display_data", "data": part, "metadata": {}}
-        for part in output["metadata"]["parts"]
-    ]
+    pictures = re.finditer(_PICTURE, html)
+    outputs: list[Mapping[str, Any]] = []
+    for data in output["metadata"]["parts"]:
+        metadata = {}
+        if alt := data.get("picture"):
+            png, width = next(pictures).groups()
+            data = {"image/png": png, "text/plain": alt}
+            metadata = {"image/png": {"alt": alt, "width": int(width)}}
+        outputs.append(
+            {"output_type": "display_data", "data": data, "metadata": metadata}
+        )
+    return outputs

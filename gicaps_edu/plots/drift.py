@@ -12,6 +12,7 @@ from gicaps_edu.plots.style import (
     INK,
     ROLES,
     Picture,
+    correlation_map,
     legend_below,
     new_picture,
     styled,
@@ -40,10 +41,9 @@ def plot_correlation_maps(table: pd.DataFrame, picked: bool = False) -> Picture:
         size=(12, 5.4),
     )
     maps = {"Real": real, "After SMOTE": after, "Change": after - real}
-    limits, colours = [1, 1, largest], ["RdBu_r", "RdBu_r", "PuOr_r"]
-    for ax, title, limit, cmap in zip(axes, maps, limits, colours, strict=True):
+    for ax, title, limit in zip(axes, maps, [1, 1, largest], strict=True):
         cells = maps[title].mask(np.eye(len(real), dtype=bool))  # r with itself is 1
-        image = ax.imshow(cells, cmap=cmap, vmin=-limit, vmax=limit, aspect="auto")
+        image = correlation_map(ax, cells, limit)
         ax.set_title(title)
         ax.set_xticks(range(len(real)), real.columns, size=13)
         ax.set_yticks(range(len(real)), real.index, size=13)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.ticker import PercentFormatter
 
-from gicaps_edu.plots.comparison import draw_interval, list_methods, method_look
+from gicaps_edu.plots.intervals import draw_intervals, list_methods, method_look
 from gicaps_edu.plots.style import INK, Picture, new_picture, styled
 
 __all__ = ["plot_gains", "plot_leakage", "plot_new_rows"]
@@ -45,14 +45,11 @@ def plot_gains(gains: Mapping[str, pd.DataFrame], title: str) -> Picture:
         columns=len(gains),
         size=(12, 5.5),
     )
-    methods = list(next(iter(gains.values())).index)
+    methods = next(iter(gains.values())).index
     for ax, (name, table) in zip(picture.axes, gains.items(), strict=True):
-        for method, row in table.iterrows():
-            place = methods.index(method)
-            draw_interval(ax, place, method, row["mean"], row["low"], row["high"])
+        draw_intervals(ax, table.reindex(methods), named=ax is picture.axes[0])
         ax.axvline(0, color=INK, linewidth=1)
         ax.set_title(name)
-        list_methods(ax, methods, named=ax is picture.axes[0])
     key = "Mean gain over the data sets, with its 95% interval. Hollow: may be zero."
     picture.supxlabel(key, fontsize="small")
     return picture

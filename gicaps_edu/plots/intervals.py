@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from gicaps_edu.plots.style import INK, ROLES, Picture, new_picture, styled
+from gicaps_edu.plots.style import FAINT, LAND, ROLES, Picture, new_picture, styled
 
 __all__ = ["plot_intervals", "plot_lands_by_dimension"]
 
@@ -15,14 +16,44 @@ AXIS_LABELS = {
     "drift": "Correlation drift",
     "novelty": "Novelty",
 }
+SHARES = {"overlap", "recall", "precision", "average precision"}
 METHOD_ROLES = {"SMOTE": "smote", "Recipe": "recipe", "GICaPS": "gicaps"}
+
+
+def method_look(method: str) -> tuple[str, str]:
+    """A method's colour and marker. "SMOTE, corrected" is SMOTE; "ADASYN" is grey."""
+    for word in method.replace(",", " ").split():
+        if word in METHOD_ROLES:
+            look = ROLES[METHOD_ROLES[word]]
+            return look.colour, look.marker
+    return LAND, "o"
+
+
+def list_methods(ax: Axes, methods: list[str], *, named: bool) -> None:
+    """Give each method a line, from the top down."""
+    ax.set_ylim(len(methods) - 0.5, -0.5)
+    ax.set_yticks(range(len(methods)), methods)
+    ax.tick_params(labelleft=named, left=False)
+    ax.xaxis.set_major_locator(MaxNLocator(3))
+    ax.grid(axis="y", color=FAINT, linewidth=0.4)
+
+
+def draw_intervals(ax: Axes, table: pd.DataFrame, *, named: bool) -> None:
+    """A line for each method's mean, low and high; hollow if the mean may be zero."""
+    for place, (method, row) in enumerate(table.iterrows()):
+        colour, marker = method_look(str(method))
+        face = "white" if row["low"] <= 0 <= row["high"] else colour
+        ax.hlines(place, row["low"], row["high"], color=colour, linewidth=2.5)
+        ax.plot(row["mean"], place, marker, color=colour, mfc=face, ms=10, mew=1.5)
+    list_methods(ax, list(table.index), named=named)
 
 
 @styled
 def plot_intervals(summaries: Mapping[str, pd.DataFrame], title: str) -> Picture:
     """A panel for each measure's `summarise` table, and a line for each method."""
+    labels = {name: AXIS_LABELS.get(name, name.capitalize()) for name in summaries}
     alt = " ".join(
-        f"{AXIS_LABELS.get(name, name)}: "
+        f"{labels[name]}: "
         + ", ".join(f"{method} {mean:.3g}" for method, mean in table["mean"].items())
         + "."
         for name, table in summaries.items()
@@ -37,19 +68,10 @@ def plot_intervals(summaries: Mapping[str, pd.DataFrame], title: str) -> Picture
     )
     picture.set_layout_engine("constrained", wspace=0.06, w_pad=0.1)
     for ax, (name, table) in zip(picture.axes, summaries.items(), strict=True):
-        for row, method in enumerate(methods):
-            mean, low, high = table.loc[method]
-            roles = (role for word, role in METHOD_ROLES.items() if word in method)
-            look = ROLES[next(roles, "new")]
-            ax.plot([low, high], [row, row], color=INK, lw=2)
-            ax.plot(mean, row, marker=look.marker, color=look.colour, ms=11, mew=0)
-        first = ax is picture.axes[0]
-        ax.set_yticks(range(len(methods)), methods if first else [""] * len(methods))
-        ax.set(xlabel=AXIS_LABELS.get(name, name), ylim=(len(methods) - 0.5, -0.5))
-        ax.set_xlim(0, 1.1 * table["high"].max())
+        draw_intervals(ax, table.loc[methods], named=ax is picture.axes[0])
+        ax.set(xlabel=labels[name], xlim=(0, 1.1 * table["high"].max()))
         ax.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
-        ax.grid(axis="y", lw=0.6)
-        if name == "overlap":
+        if name in SHARES:
             ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     return picture
 

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 from sklearn.metrics import precision_recall_curve
 
@@ -16,6 +15,7 @@ from gicaps_edu.experiments.screening import (
     Screening,
     scores,
 )
+from gicaps_edu.plots.intervals import plot_intervals
 from gicaps_edu.plots.margins import fix_margins
 from gicaps_edu.plots.style import (
     INK,
@@ -77,7 +77,7 @@ def plot_screening(result: Screening) -> Picture:
         size=(10, 4),
         share=False,
     )
-    fix_margins(picture, left=0.6, top=0.6, bottom=0.8, between=0.15)
+    fix_margins(picture, left=0.6, top=0.85, bottom=0.8, between=0.15)
     _draw_readings(readings, result)
     drawn = bars.bar(range(3), list(values.values()), color=ROLES["new"].colour)
     bars.bar_label(drawn, fmt="{:.1%}")
@@ -93,13 +93,24 @@ def _draw_readings(ax: Axes, result: Screening) -> None:
         ("minority", "Has cancer", ILL_READING, result.prevalence),
     ]:
         people = share * np.exp(-(((reading - mean) / READING_SPREAD) ** 2) / 2)
-        ax.fill_between(reading, people, color=ROLES[role].colour, alpha=0.8)
-        side = "right" if role == "majority" else "left"
-        ax.text(mean, share + 0.05, name, ha=side, backgroundcolor="white")
+        ax.fill_between(
+            reading, people, color=ROLES[role].colour, alpha=0.8, label=name
+        )
+    # Above the axes, where no threshold can reach it.
+    ax.legend(
+        loc="lower center",
+        bbox_to_anchor=(0.5, 0.97),
+        ncols=2,
+        fontsize="small",
+        borderpad=0,
+        borderaxespad=0.3,
+        handlelength=1,
+        columnspacing=1,
+    )
     ax.axvline(result.threshold, color=INK, linestyle="--")
     ax.set(xlabel="Reading", ylabel="People", xticks=[0, 50, 100], yticks=[])
     ax.xaxis.set_label_coords(0.5, -0.15)  # quicker than measuring the ticks
-    ax.set(xlim=(-1, 101), ylim=(0, 1.12))
+    ax.set(xlim=(-1, 101), ylim=(0, 1.04))
 
 
 @styled
@@ -125,32 +136,11 @@ def plot_precision_recall(ill: ArrayLike, risks: Mapping[str, ArrayLike]) -> Pic
     return picture
 
 
-@styled
 def plot_means(summaries: Mapping[str, pd.DataFrame]) -> Picture:
-    """A panel for each score's `summarise` table: means, with their intervals."""
-    words = [
-        f"{score}: " + ", ".join(f"{k} {v:.0%}" for k, v in table["mean"].items())
-        for score, table in summaries.items()
-    ]
-    picture, _ = new_picture(
-        "Mean scores over the draws, with 95% intervals",
-        f"Mean scores with intervals. {'; '.join(words)}.",
-        columns=len(summaries),
-        size=(12, 4),
+    """`plot_intervals` for scores from 0 to 1, all on that scale."""
+    picture = plot_intervals(
+        summaries, "Mean scores over the draws, with 95% intervals"
     )
-    for ax, (score, table) in zip(picture.axes, summaries.items(), strict=True):
-        half = table["high"] - table["mean"]
-        look: dict = {"fmt": "o", "color": INK, "capsize": 7, "markersize": 6}
-        ax.errorbar(table["mean"], table.index, xerr=half, **look)
-        for name, mean in table["mean"].items():
-            ax.annotate(
-                f"{mean:.0%}", (mean, name), (-15, 12), textcoords="offset points"
-            )
-        ax.set(
-            xlabel=score.capitalize(),
-            xticks=[0, 0.5, 1],
-            xlim=(0, 1.1),
-            ylim=(len(table) - 0.5, -0.7),
-        )
-        ax.xaxis.set_major_formatter(PercentFormatter(1))
+    for ax in picture.axes:
+        ax.set(xlim=(0, 1.05), xticks=[0, 0.5, 1])
     return picture

@@ -16,6 +16,7 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
+from matplotlib.image import AxesImage
 from numpy.typing import ArrayLike
 
 __all__ = ["Picture"]
@@ -88,26 +89,30 @@ class Picture(Figure):
         """Save in the course's style, since tick labels are made only now."""
         super().savefig(*args, **kwargs)
 
-    def png(self) -> bytes:
-        """The picture as a PNG file's content."""
+    def png(self, zoom: int = 1) -> bytes:
+        """The picture as a PNG file's content, `zoom` times as wide and high."""
         file = BytesIO()
-        self.savefig(file, format="png", metadata={"Software": None})
+        self.savefig(
+            file, format="png", dpi=zoom * self.dpi, metadata={"Software": None}
+        )
         return file.getvalue()
 
     def _ipython_display_(self) -> None:
         from IPython.display import display
 
-        png = self.png()
+        png = self.png(zoom=2)  # sharp on a projector, and on a dense screen
+        width = round(self.get_figwidth() * self.dpi)
         # JupyterLab gives a screen reader the alternative text only from HTML.
-        forms = {"image/png": png, "text/html": image_tag(png, self.alt)}
-        metadata = {"image/png": {"alt": self.alt}}
+        forms = {"image/png": png, "text/html": image_tag(png, self.alt, width)}
+        metadata = {"image/png": {"alt": self.alt, "width": width}}
         display(forms | {"text/plain": self.alt}, metadata=metadata, raw=True)
 
 
-def image_tag(png: bytes, alt: str) -> str:
+def image_tag(png: bytes, alt: str, width: int | None = None) -> str:
     """HTML that holds a picture, with its alternative text."""
     source = f"data:image/png;base64,{b64encode(png).decode()}"
-    return f'<img src="{source}" alt="{escape(alt)}" style="max-width: 100%">'
+    size = f' width="{width}"' if width else ""
+    return f'<img src="{source}" alt="{escape(alt)}"{size} style="max-width: 100%">'
 
 
 def new_picture(
@@ -147,6 +152,11 @@ def plane(ax: Axes, limits: tuple[float, float] | None = None) -> None:
     ax.set(xlabel="a0", ylabel="a1", aspect="equal")
     if limits is not None:
         ax.set(xlim=limits, ylim=limits)
+
+
+def correlation_map(ax: Axes, cells: ArrayLike, limit: float) -> AxesImage:
+    """Correlations or their changes as colours: blue at -limit, red at +limit."""
+    return ax.imshow(cells, cmap="RdBu_r", vmin=-limit, vmax=limit, aspect="auto")
 
 
 def legend_below(picture: Picture, columns: int = 4) -> None:
