@@ -22,6 +22,7 @@ NO_LONGER = "With these settings, the lesson's claim no longer holds."
 ASK = "Show the answer"
 _PICTURE = r'<img src="data:image/png;base64,([^"]+)" alt="[^"]*" width="(\d+)"'
 _BUTTON = "cursor: pointer; font-weight: bold; padding: 6px 0"
+_RULE = "border-left: 3px solid #0a8fa0; padding-left: 12px"
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,8 @@ def hidden_answer() -> Iterator[None]:
     parts = [{"text/plain": captured.stdout}] if captured.stdout else []
     parts += [output.data for output in captured.outputs]
     summary = f'<summary style="{_BUTTON}">{ASK}</summary>'
-    html = f"<details>{summary}{''.join(map(_as_html, parts))}</details>"
+    answer = "".join(map(_as_html, parts))
+    html = f'<details>{summary}<div style="{_RULE}">{answer}</div></details>'
     # nbval compares the plain text. A collapsed output shows its first line.
     plain = "\n\n".join(["The answer:", *(part["text/plain"] for part in parts)])
     # For `unfold`. A picture's pixels are in the HTML already.

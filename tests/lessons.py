@@ -4,6 +4,8 @@ from pathlib import Path
 
 import nbformat
 
+from gicaps_edu.lesson import unfold
+
 ROOT = Path(__file__).parents[1]
 FOLDER = ROOT / "notebooks"
 LESSONS = {
@@ -14,6 +16,11 @@ LESSONS = {
 
 def cells(name, kind):
     return [cell for cell in LESSONS[name].cells if cell.cell_type == kind]
+
+
+def shown(cell):
+    """A cell's outputs, with a hidden answer opened."""
+    return [part for output in cell.get("outputs", []) for part in unfold(output)]
 
 
 def tagged(name, tag):

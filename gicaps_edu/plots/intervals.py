@@ -43,7 +43,8 @@ def draw_intervals(ax: Axes, table: pd.DataFrame, *, named: bool) -> None:
     for place, (method, row) in enumerate(table.iterrows()):
         colour, marker = method_look(str(method))
         face = "white" if row["low"] <= 0 <= row["high"] else colour
-        ax.hlines(place, row["low"], row["high"], color=colour, linewidth=2.5)
+        ends = row[["low", "high"]]
+        ax.plot(ends, [place, place], "|-", color=colour, lw=2.5, ms=14, mew=1.5)
         ax.plot(row["mean"], place, marker, color=colour, mfc=face, ms=10, mew=1.5)
     list_methods(ax, list(table.index), named=named)
 

@@ -99,7 +99,7 @@ def _draw_readings(ax: Axes, result: Screening) -> None:
     # Above the axes, where no threshold can reach it.
     ax.legend(
         loc="lower center",
-        bbox_to_anchor=(0.5, 0.97),
+        bbox_to_anchor=(0.5, 1.02),
         ncols=2,
         fontsize="small",
         borderpad=0,
