@@ -36,6 +36,15 @@ def test_the_screening_figure_shows_the_threshold_and_the_scores():
     assert heights(bars) == [result.accuracy, result.recall, result.precision]
 
 
+@pytest.mark.parametrize("prevalence", [0.001, 0.05, 0.5, 0.999])
+def test_no_label_lies_where_a_threshold_can_be(prevalence):
+    picture = screening.plot_screening(screen(prevalence, 50))
+    picture.png()
+    readings = picture.axes[0]
+    assert not readings.texts
+    assert readings.get_legend().get_window_extent().y0 > readings.bbox.y1
+
+
 def test_the_curve_is_marked_where_the_threshold_is_a_half():
     ill, risk = [1, 0, 1, 0, 0], [0.9, 0.8, 0.7, 0.2, 0.1]
     picture = screening.plot_precision_recall(ill, {"model": risk})
@@ -48,7 +57,7 @@ def test_the_curve_is_marked_where_the_threshold_is_a_half():
 def test_means_are_drawn_with_their_intervals():
     table = pd.DataFrame({"mean": [0.5], "low": [0.4], "high": [0.6]}, ["as it is"])
     ax = screening.plot_means({"recall": table}).axes[0]
-    assert ax.collections[0].get_segments()[0][:, 0] == pytest.approx([0.4, 0.6])
+    assert list(ax.lines[0].get_xdata()) == pytest.approx([0.4, 0.6])
 
 
 def test_the_graph_and_the_bars_are_the_trials():
