@@ -1,39 +1,50 @@
 """Read a table as a spreadsheet saved it."""
 
 import re
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Mapping
+from itertools import zip_longest
+from numbers import Integral
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from gicaps_edu._intake.wording import listing, quote
-from gicaps_edu.tables import cells, layout
+from gicaps_edu._intake.wording import counted, listing, quote
+from gicaps_edu.tables import arff, layout, margins
+from gicaps_edu.tables.cells import BadLine, Column, Rows, plain, refuse_above
+from gicaps_edu.tables.decoding import decode
+from gicaps_edu.tables.delimited import SEPARATORS, TextFile
+from gicaps_edu.tables.numerals import NO_NUMBER, Numerals, is_numeral, proved_marks
 from gicaps_edu.tables.source import remember
-from gicaps_edu.tables.values import MISSING, Column, Numerals
+from gicaps_edu.tables.values import Choices, read_features, read_labels
+from gicaps_edu.tables.workbooks import Sheet
 
-WORKBOOKS = (".xlsx", ".xlsm")
-OTHER_FORMATS = (".xls", ".xlsb", ".ods", ".numbers", ".parquet", ".zip", ".gz")
-WHOLE_LABEL = re.compile(r"(-?(?:0|[1-9][0-9]{0,14}))(?:[.,]00?)?")
+MAX_BYTES = 200_000_000
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+OTHER_FORMATS = (".xlsb", ".numbers", ".parquet", ".zip", ".gz")
 
 
 def read_table(
     path: str | PathLike[str],
-    label: str,
+    label: str | int,
     *,
     sheet: str | None = None,
     encoding: str | None = None,
     separator: str | None = None,
     header_line: int | None = None,
     decimal: str | None = None,
-    missing: Iterable[str] = (),
+    missing: Iterable[Any] | Mapping[Any, Any] = (),
     text: Iterable[str] = (),
+    numbers: Iterable[str] = (),
+    dates: Iterable[str] | Mapping[str, str] = (),
+    skip_lines: Iterable[int] = (),
 ) -> tuple[pd.DataFrame, pd.Series]:
-    """The features X and the labels y in a CSV, TSV or .xlsx file.
+    """The features X and the labels y in a CSV, TSV, ARFF or KEEL file, or a workbook.
 
     Every row that holds a value comes back. The options are needed only where a
-    ValueError asks for them.
+    message asks for them.
 
     Parameters
     ----------
@@ -44,54 +55,70 @@ def read_table(
     sheet
         The name of a workbook's sheet.
     encoding
-        A text file's encoding, such as "cp1251".
+        A text file's encoding, under any name that Python knows, such as "cp1251".
     separator
         The character between a text file's cells.
     header_line
-        The line, counted from 1, that names the columns.
+        The line, counted from 1, that names the columns. With 0 there is none, and
+        the columns are named "1", "2" and so on.
     decimal
         The decimal mark, "." or ",". The other one then groups thousands.
     missing
-        More values that mean "no value", such as "unknown" or "-999".
+        More values that mean "no value": in one column, as {"glucose": [0]}, or in
+        all, as ["unknown", -999].
     text
         Columns to keep as they are written, even "NA" and what looks like a number.
+    numbers
+        Columns to read as numbers, though they are padded like codes: 08, 14, 09.
+    dates
+        Columns to read as dates. Where 03/04/2024 is in doubt, give the form too:
+        {"day": "%d/%m/%Y"}.
+    skip_lines
+        Lines, counted from 1, that are not data: totals, units or notes.
     """
-    path, label = Path(path).expanduser(), str(label)
-    _check_options(separator, decimal)
+    path, label, skip = Path(path).expanduser(), str(label), _several(skip_lines)
+    _check_options(separator, decimal, header_line, skip)
     _check_file(path)
-    if is_workbook := path.suffix.lower() in WORKBOOKS:
-        rows = cells.sheet_rows(path, label, sheet)
-    else:
-        rows, separator = cells.text_rows(path, label, encoding, separator)
-    if not rows:
-        raise ValueError(f"The file {quote(path.name)} is empty.")
+    file, declared_header, declared_text = _open(
+        path, label, sheet, encoding, separator, set(skip)
+    )
+    header_line = declared_header or header_line
+    header_line, header = _header(file, path, label, header_line)
+    label = layout.find_label(header, label, header_line)
+    if not (sample := file.top(header_line + 1)):
+        raise ValueError(f"There are no rows under the header on line {header_line}.")
 
-    start = layout.find_header(rows, label) if header_line is None else header_line
-    if start not in rows:
-        raise ValueError(f"header_line={start!r} is not a line that holds anything.")
-    header, body = rows[start], {line: rows[line] for line in rows if line > start}
-    label = layout.find_label(header, label, start)
-    if not body:
-        raise ValueError(f"There are no rows under the header on line {start}.")
-    if not is_workbook:
-        layout.refuse_ragged(header, body)
-    written = layout.to_columns(header, body)
-    if len(written) < 2:
+    names = layout.column_names(header)
+    choices = _choices(names, decimal, missing, text, numbers, dates)
+    choices.text = {*choices.text, *declared_text} - set(choices.numbers)
+    commas = file.separator == ","
+    no_number, proved = _first_look(sample, names, label, choices)
+    if isinstance(file, Sheet):  # its numbers are stored, and prove no mark
+        proved = set()
+    marks = proved or ({"."} if commas else set())
+    mark = decimal or (min(marks) if len(marks) == 1 else None)
+    body = file.body(header, header_line, mark, no_number)
+    del file
+    columns = layout.name_columns(header, body)
+    if len(columns) < 2:
         raise ValueError(f"There is no column beside the label, {quote(label)}.")
 
-    as_text = _columns_named(_several(text), written)
-    no_value = _no_value(_several(missing))
-    lines = list(body)
-    columns = {}
-    for name, column in written.items():
-        absent = {""} if name in as_text else no_value
-        columns[name] = Column(
-            name, [None if c in absent else c for c in column], lines
-        )
+    not_data = margins.find_margins(columns, label, body)
+    advice = margins.describe(not_data, columns, body)
+    advice += f" To leave such lines out, give skip_lines={sorted([*skip, *not_data])}."
     labels = columns.pop(label)
-    y = labels.as_text() if label in as_text else _labels(labels)
-    X = _features(columns, as_text, decimal, commas=separator == ",")
-    remember(X, path.name, np.array(lines), {})
+    assert isinstance(labels, Column)
+    try:
+        layout.refuse_ragged(header, body.ragged)
+        X = read_features(columns, choices, proved, commas)
+    except BadLine as error:
+        raise ValueError(advice if error.line in not_data else str(error)) from None
+    y = read_labels(labels, choices)
+    if not isinstance(missing, Mapping):
+        _check_classes(labels, y, choices)
+    if not_data:
+        warnings.warn(advice, stacklevel=2)
+    remember(X, path.name, body.lines, not_data)
     return X, y
 
 
@@ -100,62 +127,138 @@ def example_file() -> Path:
     return Path(__file__).parents[1] / "datasets" / "untidy" / "wine_lab.csv"
 
 
-def _features(
-    columns: dict[str, Column], as_text: set[str], decimal: str | None, commas: bool
-) -> pd.DataFrame:
-    numerals = {n: Numerals(c) for n, c in columns.items() if n not in as_text}
-    numerals = {name: one for name, one in numerals.items() if one.are_numbers()}
-    proved = {mark for one in numerals.values() for mark in one.marks()}
-    features = {}
-    for name, column in columns.items():
-        if name in numerals:
-            features[name] = numerals[name].read(decimal, proved, commas)
-        elif name not in as_text and (flags := column.as_flags()) is not None:
-            features[name] = flags.astype(float) if flags.hasnans else flags
-        else:
-            features[name] = column.as_text()
-    return pd.DataFrame(features)
+def _open(
+    path: Path,
+    label: str,
+    sheet: str | None,
+    encoding: str | None,
+    separator: str | None,
+    skip: set[int],
+) -> tuple[Sheet | TextFile, int | None, list[str]]:
+    """The file, and what it declares: its header's line, and its columns of text."""
+    if path.suffix.lower() in WORKBOOKS:
+        return Sheet(path, label, sheet, skip), None, []
+    text = decode(path.read_bytes(), encoding)
+    if arff.is_arff(text):
+        text, header_line, texts = arff.as_csv(text)
+        return TextFile(text, label, ",", skip), header_line, texts
+    if not re.search(rf"[^\s{SEPARATORS}]", text):
+        text = ""
+    return TextFile(text, label, separator, skip), None, []
 
 
-def _labels(column: Column) -> pd.Series:
-    """Flags or whole numbers if all labels are, and otherwise the text as written."""
-    if (flags := column.as_flags()) is not None:
-        return flags
-    labels = column.as_text()
-    numbers = {}
-    for label in labels.dropna().unique():
-        if not (match := WHOLE_LABEL.fullmatch(label)):
-            return labels
-        numbers[label] = int(match[1])
-    return labels.map(numbers).astype("Int64" if labels.hasnans else "int64")
+def _header(
+    file: Sheet | TextFile, path: Path, label: str, line: int | None
+) -> tuple[int, list[str]]:
+    if not (top := file.top()):
+        raise ValueError(f"The file {quote(path.name)} is empty.")
+    if line == 0:
+        return 0, layout.numbered_header(top)
+    if line is None:
+        line = layout.find_header(top, label)
+    if not (header := top.get(line) or file.top(line).get(line)):
+        raise ValueError(f"header_line={line!r} is not a line that holds anything.")
+    return line, header
 
 
-def _no_value(missing: list[str]) -> set[cells.Cell]:
-    numbers = pd.to_numeric(pd.Series(missing), errors="coerce")  # a workbook's -999
-    return {"", *MISSING, *missing, *numbers.dropna()}
+def _first_look(
+    sample: Rows, names: list[str], label: str, choices: Choices
+) -> tuple[dict[int, list[str]], set[str]]:
+    """From the first rows: what may be number columns, and the marks that they prove.
+
+    Each such column's place comes with the texts that mean no number there.
+    """
+    no_number, found = {}, []
+    columns = zip_longest(*sample.values(), fillvalue="")
+    for place, (name, cells) in enumerate(zip(names, columns, strict=False)):
+        if name == label or name in choices.text or name in choices.dates:
+            continue
+        no_value = {"", *NO_NUMBER, *choices.no_value(name)}
+        numerals = Numerals(set(cells) - no_value)
+        if not numerals.stray and not numerals.are_codes():
+            no_number[place] = list(no_value)
+            found.append(numerals)
+    return no_number, proved_marks(found)
 
 
-def _columns_named(wanted: list[str], columns: layout.Columns) -> set[str]:
-    known = set(map(cells.plain, columns))
-    if unknown := [name for name in wanted if cells.plain(name) not in known]:
+def _choices(
+    names: list[str],
+    decimal: str | None,
+    missing: Any,
+    text: Any,
+    numbers: Any,
+    dates: Any,
+) -> Choices:
+    def named(option: str, given: Any) -> dict[str, Any]:
+        """What an option says of each column, which it may name in any letter case."""
+        given = given if isinstance(given, Mapping) else dict.fromkeys(_several(given))
+        found = {}
+        for wanted, value in given.items():
+            alike = [name for name in names if name == str(wanted)]
+            if not (alike := alike or [n for n in names if plain(n) == plain(wanted)]):
+                raise ValueError(
+                    f"{option}= names {quote(wanted)}, but the columns are "
+                    f"{listing(map(quote, names), 60)}."
+                )
+            found |= dict.fromkeys(alike, value)
+        return found
+
+    text, numbers = named("text", text), named("numbers", numbers)
+    dates = named("dates", dates)
+    if twice := text.keys() & numbers.keys() | dates.keys() & {*text, *numbers}:
         raise ValueError(
-            f"text= names {listing(map(quote, unknown))}, but the columns are "
-            f"{listing(map(quote, columns), 60)}."
+            f"Name {quote(min(twice))} in only one of text=, numbers= and dates=."
         )
-    return {name for name in columns if cells.holds([*wanted], name)}
+    if isinstance(missing, Mapping):
+        missing = named("missing", missing)
+    else:
+        missing = dict.fromkeys(set(names) - set(text), _several(missing))
+    listed = {name: _spellings(values) for name, values in missing.items()}
+    return Choices(decimal, listed, text, numbers, dates)
 
 
-def _several(values: Iterable[str]) -> list[str]:
-    return (
-        [str(v) for v in values] if pd.api.types.is_list_like(values) else [f"{values}"]
+def _spellings(values: Any) -> list[str]:
+    texts = [str(value).strip() for value in _several(values)]
+    return texts + [text[:-2] for text in texts if re.fullmatch(r"-?\d+\.0", text)]
+
+
+def _several(values: Any) -> list[Any]:
+    return list(values) if pd.api.types.is_list_like(values) else [values]
+
+
+def _check_classes(labels: Column, y: pd.Series, choices: Choices) -> None:
+    """A list in `missing` reaches the labels too, where 0 is more often a class."""
+    if not choices.missing.get(labels.name) or not y.hasnans:
+        return
+    written = labels.spread(labels.texts)[y.isna()]
+    lost = written[~written.isin(layout.GAPS - NO_NUMBER)]
+    if lost.empty:
+        return
+    message = (
+        f"missing= would empty the class {listing(map(quote, lost.unique()))}, of "
+        f"{counted(len(lost))}. Name the columns in which it means no value, as in "
+        f"missing={{'column': [{lost.iloc[0]!r}]}}."
     )
+    # "unknown", 99 and -1 may well stand for no label.
+    codes = [t for t in lost.unique() if is_numeral(t) and not re.match("-|9+$", t)]
+    if codes or y.nunique() < 2:
+        raise ValueError(message)
+    warnings.warn(message.replace("would empty", "has emptied"), stacklevel=3)
 
 
-def _check_options(separator: str | None, decimal: str | None) -> None:
+def _check_options(
+    separator: str | None, decimal: str | None, header_line: Any, skip: list[Any]
+) -> None:
     if decimal not in (None, ".", ","):
         raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
         raise ValueError(f'separator must be one character, as ";" is: {separator!r}.')
+    if not (header_line is None or isinstance(header_line, Integral)) or (
+        (header_line or 0) < 0
+    ):
+        raise ValueError(f"header_line={header_line!r} is neither a line nor 0.")
+    if wrong := [n for n in skip if not isinstance(n, int | Integral) or int(n) < 1]:
+        raise ValueError(f"skip_lines= counts lines from 1, and has {wrong[0]!r}.")
 
 
 def _check_file(path: Path) -> None:
@@ -165,4 +268,4 @@ def _check_file(path: Path) -> None:
         raise ValueError(f"Cannot read {path.suffix} files. Save it as .xlsx or CSV.")
     if path.stat().st_size == 0:
         raise ValueError(f"The file {quote(path.name)} is empty.")
-    cells.refuse_above(cells.MAX_BYTES, path.stat().st_size, "The file")
+    refuse_above(MAX_BYTES, path.stat().st_size, "The file")

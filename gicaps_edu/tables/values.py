@@ -1,150 +1,206 @@
-"""From a column's cells to numbers, flags or text."""
+"""From a column's cells to numbers, flags, dates or text."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
-from decimal import Decimal
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from gicaps_edu._intake.wording import counted, quote
-from gicaps_edu.tables.cells import Cell
+from gicaps_edu.tables.cells import BadLine, Column, Columns
+from gicaps_edu.tables.dates import read_dates
+from gicaps_edu.tables.numerals import (
+    TO_ASCII,
+    Numerals,
+    is_numeral,
+    proved_marks,
+    replaced,
+)
 
 MISSING = ("?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A", "<NA>")
-# Among numbers these mean "no value". Among words they may be values: "+" and "-".
-NO_NUMBER = {"-", "--", "–", "—", "―", "ー", ".", "na", "n.a.", "None", "none"}
 FLAGS = {"true": True, "false": False}
-# Full-width characters, the typographic minus, and marks that group thousands.
-TO_ASCII = str.maketrans(
-    "０１２３４５６７８９．，＋－％−–’\u00a0\u202f\u2009", "0123456789.,+-%--'   "
-)
-UNIT = re.compile(r" ?[%$€£¥￥円] ?")
-CODE = re.compile(r"0[0-9]+|[0-9]{16,}")  # as numbers, 007 and long IDs lose digits
-
-
-def _number(decimal: str, group: str) -> re.Pattern[str]:
-    grouped = rf"[1-9]\d{{0,2}}(?:(?:[{group} ']\d{{3}})+|(?:,\d\d)+{group}\d{{3}})"
-    digits = rf"(?:\d+|{grouped})(?:{decimal}\d*)?|{decimal}\d+"
-    return re.compile(rf"[+-]?(?:(?:{digits})(?:e[+-]?\d+)?|inf|infinity)", re.I | re.A)
-
-
-NUMBER = {".": _number(r"\.", ","), ",": _number(",", r"\.")}  # by decimal mark
-TO_PYTHON = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
+WHOLE_LABEL = re.compile(r"(-?(?:0|[1-9][0-9]{0,14}))(?:[.,]00?)?")
 
 
 @dataclass
-class Column:
-    """A column's cells, each under its line number. None stands for no value."""
+class Choices:
+    """What the user said of the columns, under the names that the file gives them."""
 
-    name: str
-    cells: list[Cell | None]
-    lines: Sequence[int]
+    decimal: str | None
+    missing: dict[str, list[str]]
+    text: Collection[str]
+    numbers: Collection[str]
+    dates: dict[str, str | None]
 
-    def where(self, wanted: Collection[Cell]) -> str:
-        """The first of the wanted cells, and its line."""
-        place = next(i for i, cell in enumerate(self.cells) if cell in wanted)
-        return f"{quote(self.cells[place])} on line {self.lines[place]}"
+    def no_value(self, name: str) -> list[str]:
+        return [*([] if name in self.text else MISSING), *self.missing.get(name, [])]
 
-    def as_text(self) -> pd.Series:
-        texts = [None if cell is None else str(cell) for cell in self.cells]
-        return pd.Series(texts, dtype="str", name=self.name)
+    def no_value_numbers(self, name: str) -> list[float]:
+        """So that 0 stands for 0.0 too."""
+        listed = self.missing.get(name, [])
+        return [float(t) for t in listed if re.fullmatch(r"[+-]?\d+(\.\d*)?", t)]
 
-    def as_flags(self) -> pd.Series | None:
-        """True and False, if the column holds nothing else."""
-        words = set(self.cells) - {None}
-        if not words or any(str(word).lower() not in FLAGS for word in words):
+
+def read_features(
+    columns: Columns, choices: Choices, proved: set[str], commas: bool
+) -> pd.DataFrame:
+    """`proved` holds the marks that the first rows prove; `commas` separate the cells."""
+    written = {
+        name: column.without(choices.no_value(name))
+        for name, column in columns.items()
+        if isinstance(column, Column)
+    }
+    numerals = {
+        name: found
+        for name, column in written.items()
+        if name not in choices.text and name not in choices.dates
+        if (found := _numerals(column, insist=name in choices.numbers))
+    }
+    proved = proved | proved_marks(numerals.values())
+    features = {}
+    for name in list(columns):
+        values = columns.pop(name)
+        if name in numerals:
+            column, found = written[name], numerals.pop(name)
+            _refuse_stray(column, found)
+            mark = choices.decimal or _settle_mark(column, found, proved, commas)
+            values = _numbers(column, found, mark)
+        if not isinstance(values, Column):
+            features[name] = _finished(values, choices.no_value_numbers(name))
+        elif name in choices.dates:
+            column = written[name]
+            texts, form = column.texts.rename(name), choices.dates[name]
+            features[name] = column.spread(read_dates(texts, form, column.where))
+        elif name not in choices.text and (flags := _flags(written[name])) is not None:
+            features[name] = flags.astype(float) if flags.hasnans else flags
+        else:
+            features[name] = _text(written[name])
+    return pd.DataFrame(features)
+
+
+def read_labels(column: Column, choices: Choices) -> pd.Series:
+    """Flags or whole numbers if all labels are, and otherwise the text as written."""
+    column = column.without(choices.no_value(column.name))
+    if column.name in choices.text:
+        return _text(column)
+    if (flags := _flags(column)) is not None:
+        return flags
+    numbers: dict[str, int | None] = {"": None}
+    for label in filter(None, column.texts.unique()):
+        bare = replaced(label, TO_ASCII)
+        if column.name in choices.numbers:
+            bare = re.sub(r"^\+?0*(?=[0-9])", "", bare)
+        if not (match := WHOLE_LABEL.fullmatch(bare)):
+            return _text(column)
+        numbers[label] = int(match[1])
+    labels = column.spread(column.texts.map(numbers).astype("Int64"))
+    labels = labels.mask(labels.isin(choices.no_value_numbers(column.name)))
+    return labels if labels.hasnans else labels.astype("int64")
+
+
+def _text(column: Column) -> pd.Series:
+    return column.spread(column.texts.mask(column.texts == ""))
+
+
+def _flags(column: Column) -> pd.Series | None:
+    """True and False, if the column holds nothing else."""
+    words = column.texts[column.texts != ""]
+    if words.empty or words.iloc[0].lower() not in FLAGS:
+        return None
+    if not words.str.lower().isin(FLAGS).all():
+        return None
+    flags = column.spread(column.texts.str.lower().map(FLAGS).astype("boolean"))
+    return flags if flags.hasnans else flags.astype(bool)
+
+
+def _numerals(column: Column, insist: bool) -> Numerals | None:
+    """A number column's numerals. It is one if at least half of its values are numbers."""
+    texts, filled = column.texts, column.rows(column.texts != "")
+    if not insist and len(texts) > 1000 and filled.any():  # spares names a full pass
+        rows = np.random.default_rng(0).choice(column.codes[filled], 300)
+        if (
+            not any(map(is_numeral, texts.iloc[rows]))
+            and texts.iloc[rows].nunique() > 9
+        ):
             return None
-        flags = self.as_text().str.lower().map(FLAGS)
-        return flags.astype("boolean" if flags.hasnans else bool)
+    stored = np.zeros(len(texts), bool)
+    if column.numbers is not None:
+        stored = ~np.isnan(column.numbers)
+    numerals = Numerals(texts.mask(stored, "").tolist())
+    n_values = column.rows(stored | ~numerals.having({""})).sum()
+    if insist or not filled.any():
+        return numerals
+    n_stray = column.rows(numerals.having(numerals.stray)).sum()
+    if n_values and n_stray <= n_values / 2 and not numerals.are_codes():
+        return numerals
+    return None
 
 
-class Numerals:
-    """Which of a column's text cells are numbers, under either decimal mark."""
-
-    def __init__(self, column: Column) -> None:
-        self.column = column
-        texts = {cell for cell in column.cells if isinstance(cell, str)} - NO_NUMBER
-        self.bare = {t: t if t.isascii() else t.translate(TO_ASCII) for t in texts}
-        self.percent = self._drop_unit() == "%"
-        self.fits = {
-            mark: {text for text, bare in self.bare.items() if number.fullmatch(bare)}
-            for mark, number in NUMBER.items()
-        }
-        self.stray = texts - self.fits["."] - self.fits[","]
-
-    def _drop_unit(self) -> str:
-        """Take off a currency or per cent sign, if all numbers have the same one."""
-        units = {unit.strip() for unit in UNIT.findall("\n".join(self.bare.values()))}
-        if len(units) != 1:
-            return ""
-        unit = units.pop()
-        numerals = [b for b in self.bare.values() if any(map(str.isdigit, b))]
-        if any(unit not in (b[-1], b.lstrip("+-")[0]) for b in numerals):
-            return ""
-        self.bare = {text: UNIT.sub("", bare, 1) for text, bare in self.bare.items()}
-        return unit
-
-    def are_numbers(self) -> bool:
-        """Is it a number column? Yes if at least half of its values are numbers."""
-        values = [c for c in self.column.cells if c is not None and c not in NO_NUMBER]
-        if not values:
-            return not any(self.column.cells)
-        if any(map(CODE.fullmatch, self.bare.values())) and not self.marks():
-            return False
-        return sum(map(self.stray.__contains__, values)) <= len(values) / 2
-
-    def marks(self) -> set[str]:
-        """The decimal marks that some cell proves: 1,5 does, and 1,234 does not."""
-        point, comma = self.fits["."], self.fits[","]
-        return {mark for mark, n in [(".", point - comma), (",", comma - point)] if n}
-
-    def read(self, decimal: str | None, elsewhere: set[str], commas: bool) -> pd.Series:
-        """The numbers. `elsewhere` holds the marks that other columns prove."""
-        self._refuse_stray()
-        mark = decimal or self._settle_mark(elsewhere, commas)
-        if misfits := self.bare.keys() - self.fits[mark]:
-            raise ValueError(
-                f"Column {quote(self.column.name)} has {self.column.where(misfits)}, "
-                f'which is no number with decimal="{mark}".'
-            )
-        numbers: dict[Cell | None, float] = dict.fromkeys([None, *NO_NUMBER], np.nan)
-        for text, bare in self.bare.items():
-            digits = bare.translate(TO_PYTHON[mark])
-            numbers[text] = float(Decimal(digits) / 100 if self.percent else digits)
-        values = np.array([numbers.get(c, c) for c in self.column.cells], dtype=float)
-        whole = np.all((values == np.round(values)) & (np.abs(values) < 2**53))
-        return pd.Series(values, name=self.column.name).astype(
-            np.int64 if whole else float
+def _refuse_stray(column: Column, numerals: Numerals) -> None:
+    if numerals.stray:
+        name, stray = column.name, numerals.having(numerals.stray)
+        raise BadLine(
+            f"Column {quote(name)} holds numbers, but also text in "
+            f"{counted(column.rows(stray).sum(), 'cell')}, first {column.where(stray)}."
+            f" Mend the file, or list what means no value in missing={{{name!r}: [...]"
+            f"}}, or keep the column as text with text=[{name!r}]. If that line is not "
+            f"data, leave it out with skip_lines=[{column.first(stray)}].",
+            column.first(stray),
         )
 
-    def _refuse_stray(self) -> None:
-        if self.stray:
-            name, n = self.column.name, sum(c in self.stray for c in self.column.cells)
-            raise ValueError(
-                f"Column {quote(name)} holds numbers, but also text in "
-                f"{counted(n, 'cell')}, first {self.column.where(self.stray)}. Mend "
-                "the file, or list what means no value in missing=[...], or keep the "
-                f"column as text with text=[{name!r}]."
-            )
 
-    def _settle_mark(self, elsewhere: set[str], commas: bool) -> str:
-        name, where = quote(self.column.name), self.column.where
-        point, comma = self.fits["."], self.fits[","]
-        marks = self.marks()
-        if len(marks) == 2:
-            raise ValueError(
-                f"Column {name} mixes decimal points ({where(point - comma)}) and "
-                f"decimal commas ({where(comma - point)}). Use one kind in the file."
-            )
-        if len(marks or elsewhere) == 1:
-            return min(marks or elsewhere)
-        # Between separating commas, a point is a decimal point unless proved otherwise.
-        doubt = re.compile("," if commas else "[.,]")
-        if doubtful := {text for text, bare in self.bare.items() if doubt.search(bare)}:
-            raise ValueError(
-                f"Column {name} has {where(doubtful)}, and nothing in the file settles "
-                "whether that mark starts decimals or groups thousands. Give the "
-                'decimal mark: decimal="." or decimal=",".'
-            )
-        return "."
+def _settle_mark(
+    column: Column, numerals: Numerals, elsewhere: set[str], commas: bool
+) -> str:
+    def where(shapes: Collection[str]) -> str:
+        return column.where(numerals.having(shapes))
+
+    name, marks = quote(column.name), numerals.marks()
+    if len(marks) == 2:
+        raise ValueError(
+            f"Column {name} mixes decimal points ({where(numerals.proving('.'))}) and "
+            f"decimal commas ({where(numerals.proving(','))}). Use one kind in the file."
+        )
+    if numerals.may_be_lists() and "," not in elsewhere and (commas or elsewhere):
+        raise ValueError(
+            f"Column {name} has {where(numerals.proving(','))}, which may be a list or "
+            f'a number. Give text=[{column.name!r}] for lists, or decimal=",".'
+        )
+    if marks:
+        return marks.pop()
+    points, with_commas = ({s for s in numerals.bare if mark in s} for mark in ".,")
+    # Between separating commas a point is a decimal point, unless a column has another.
+    doubtful = with_commas if commas and elsewhere != {","} else points | with_commas
+    if len(elsewhere) == 1 and not (commas and points & doubtful):
+        return min(elsewhere)
+    if doubtful:
+        raise ValueError(
+            f"Column {name} has {where(doubtful)}, and nothing in the file settles "
+            "whether that mark starts decimals or groups thousands. Give the "
+            'decimal mark: decimal="." or decimal=",".'
+        )
+    return "."
+
+
+def _numbers(column: Column, numerals: Numerals, mark: str) -> NDArray:
+    if misfits := numerals.bare.keys() - numerals.fits[mark]:
+        raise ValueError(
+            f"Column {quote(column.name)} has {column.where(numerals.having(misfits))}"
+            f', which is no number with decimal="{mark}". If the column holds lists or '
+            f"codes, give text=[{column.name!r}]."
+        )
+    values = numerals.values(mark)
+    if column.numbers is not None:
+        values = np.where(np.isnan(values), column.numbers, values)
+    return values[column.codes]
+
+
+def _finished(values: NDArray, no_value: list[float]) -> NDArray:
+    """With gaps for the numbers that mean none, and as integers if all are whole."""
+    if no_value and (gone := np.isin(values, no_value)).any():
+        values = np.where(gone, np.nan, values)
+    if values.dtype.kind == "f" and np.array_equal(values, np.round(values)):
+        return values.astype(np.int64) if np.abs(values).max() < 2**53 else values
+    return values
