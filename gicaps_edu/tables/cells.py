@@ -3,13 +3,12 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeAlias
-from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from gicaps_edu._intake.wording import quote
+from gicaps_edu._intake.wording import plain, quote
 from gicaps_edu._types import Floats, Indices, Mask
 
 Rows: TypeAlias = dict[int, list[str]]  # by line; empty rows are left out
@@ -95,11 +94,6 @@ def gaps(column: Column | NDArray) -> Mask:
     if isinstance(column, Column):
         return column.rows(column.texts == "")
     return np.isnan(column)
-
-
-def plain(name: Any) -> str:
-    """A name without its letter case, character width and spacing, for comparing."""
-    return " ".join(normalize("NFKC", str(name)).casefold().split())
 
 
 def holds(row: list[str], name: str) -> bool:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 from itertools import pairwise, zip_longest
 
-from gicaps_edu._intake.wording import counted, listing, quote
+from gicaps_edu._intake.wording import counted, listing, plain, quote
 from gicaps_edu.tables.cells import (
     BadLine,
     Body,
@@ -13,7 +13,6 @@ from gicaps_edu.tables.cells import (
     Rows,
     gaps,
     holds,
-    plain,
 )
 from gicaps_edu.tables.numerals import NO_NUMBER, is_numeral
 from gicaps_edu.tables.values import MISSING

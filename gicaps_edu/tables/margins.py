@@ -5,14 +5,15 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from gicaps_edu._intake.wording import listing, quote
-from gicaps_edu.tables.cells import Body, Column, Columns, plain
+from gicaps_edu._intake.wording import listing, plain, quote
+from gicaps_edu.tables.cells import Body, Column, Columns
 from gicaps_edu.tables.layout import GAPS, is_word, number_places
 from gicaps_edu.tables.numerals import is_numeral
 
 TOTAL = re.compile(
     r"(?:(?:grand |sub-? ?)?total[es]?|totaal|sum|summe|suma|somme|gesamt\w*|insgesamt"
-    r"|mean|average|avg|median|mittelwert|moyenne|sd|std|[合小総]? ?計|平均値?|標準偏差)"
+    r"|mean|average|avg|median|mittelwert|moyenne|sd|std|"
+    r"[合小総]? ?計|平均値?|標準偏差)"
     r"(?: ?[:(].*| (?:of|for|all) .*| \w+)?"
 )
 UNITS = re.compile(
@@ -87,7 +88,7 @@ class _Rows:
         return int(column.rows(column.texts == text)[:end].sum())
 
     def has_class(self, row: int) -> bool:
-        """Does it share a label with another row, as a row of data nearly always does?"""
+        """Does it share its label with another row, as data nearly always does?"""
         text = self.labels.texts.array[self.labels.codes[row]]
         return text not in GAPS and self.count(self.place, text) > 1
 
@@ -139,7 +140,7 @@ class _Rows:
         return "a total" if enough and all(sums) else None
 
     def as_note(self, row: int) -> str | None:
-        """Text that starts a row which has no class, and is too short or has no numbers."""
+        """Text that starts a row with no class, and with few cells or no numbers."""
         cells = self.cells(row)
         filled = {place: cell for place, cell in enumerate(cells) if cell}
         if not filled or self.has_class(row):

@@ -11,9 +11,9 @@ from typing import Any
 
 import pandas as pd
 
-from gicaps_edu._intake.wording import counted, listing, quote
+from gicaps_edu._intake.wording import counted, listing, plain, quote
 from gicaps_edu.tables import arff, layout, margins
-from gicaps_edu.tables.cells import BadLine, Column, Rows, plain, refuse_above
+from gicaps_edu.tables.cells import BadLine, Column, Rows, refuse_above
 from gicaps_edu.tables.decoding import decode
 from gicaps_edu.tables.delimited import SEPARATORS, TextFile
 from gicaps_edu.tables.numerals import NO_NUMBER, Numerals, is_numeral, proved_marks

@@ -46,7 +46,7 @@ class Choices:
 def read_features(
     columns: Columns, choices: Choices, proved: set[str], commas: bool
 ) -> pd.DataFrame:
-    """`proved` holds the marks that the first rows prove; `commas` separate the cells."""
+    """The first rows have `proved` some marks, and `commas` may part the cells."""
     written = {
         name: column.without(choices.no_value(name))
         for name, column in columns.items()
@@ -116,7 +116,7 @@ def _flags(column: Column) -> pd.Series | None:
 
 
 def _numerals(column: Column, insist: bool) -> Numerals | None:
-    """A number column's numerals. It is one if at least half of its values are numbers."""
+    """The column's numerals, if at least half of its values are numbers."""
     texts, filled = column.texts, column.rows(column.texts != "")
     if not insist and len(texts) > 1000 and filled.any():  # spares names a full pass
         rows = np.random.default_rng(0).choice(column.codes[filled], 300)
@@ -161,7 +161,7 @@ def _settle_mark(
     if len(marks) == 2:
         raise ValueError(
             f"Column {name} mixes decimal points ({where(numerals.proving('.'))}) and "
-            f"decimal commas ({where(numerals.proving(','))}). Use one kind in the file."
+            f"decimal commas ({where(numerals.proving(','))}). Use only one."
         )
     if numerals.may_be_lists() and "," not in elsewhere and (commas or elsewhere):
         raise ValueError(

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from gicaps_edu._intake.wording import counted, listing, quote
+from gicaps_edu._intake.wording import counted, listing, plain, quote
 from gicaps_edu.tables.cells import (
     TOP,
     Body,
@@ -22,7 +22,6 @@ from gicaps_edu.tables.cells import (
     Rows,
     gaps,
     holds,
-    plain,
     refuse_above,
 )
 
