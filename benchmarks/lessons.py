@@ -1,4 +1,4 @@
-"""How long each lesson takes to run, and each live figure to answer.
+"""How long each lesson takes to run, and the CPU time of each figure with sliders.
 
 uv run python -m benchmarks.lessons
 """
@@ -6,42 +6,49 @@ uv run python -m benchmarks.lessons
 from functools import partial
 from itertools import cycle, islice
 from statistics import median
+from time import process_time
 from timeit import timeit
 from typing import Any
 
 from gicaps_edu.widgets.overlap import live_overlap
 from gicaps_edu.widgets.screening import live_screening
-from gicaps_edu.widgets.segment import live_segment
+from gicaps_edu.widgets.sliders import LiveFigure
 from gicaps_edu.widgets.smote import live_smote
 from tools.store_lessons import NOTEBOOKS, run
 
 N_UPDATES = 40
 
 
-def time_updates(name: str, changes: list[tuple[Any, str, Any]]) -> None:
-    """Make the changes in turn. Each returns when the new picture has been sent."""
-    times = [
-        timeit(partial(setattr, *change), number=1)
-        for change in islice(cycle(changes), N_UPDATES)
+def control_changes(figure: LiveFigure) -> list[tuple[Any, str, Any]]:
+    """Every control to its far end, and then every one back."""
+    there = [
+        (one, "index", len(one.options) - 1)
+        if hasattr(one, "options")
+        else (one, "value", one.max)
+        for one in figure.children[0].children
     ]
-    print(f"| `{name}` | {median(times):.3f} | {max(times):.3f} |", flush=True)
+    return there + [(one, name, getattr(one, name)) for one, name, _ in there]
 
 
-def slider_changes(figure: Any) -> list[tuple[Any, str, Any]]:
-    """Every slider to its far end, and then every one back."""
-    sliders = [s for s in figure.children[0].children if hasattr(s, "max")]
-    there = [(slider, "value", slider.max) for slider in sliders]
-    return there + [(slider, "value", slider.value) for slider in sliders]
+def time_figure(name: str, figure: LiveFigure) -> None:
+    """Time updates, which end when the picture is sent, and then the frames ahead."""
+    times = [
+        timeit(partial(setattr, *change), number=1, timer=process_time)
+        for change in islice(cycle(control_changes(figure)), N_UPDATES)
+    ]
+    start, size = process_time(), len(figure.html())
+    print(
+        f"| `{name}` | {median(times):.3f} | {max(times):.3f} "
+        f"| {process_time() - start:.0f} | {size / 1e6:.1f} |",
+        flush=True,
+    )
 
 
 def main() -> None:
-    print("| Live figure | Median, s | Slowest, s |\n|---|---|---|")
+    print("| Live figure | Median, s | Slowest, s | All frames, s | All frames, MB |")
+    print("|---|---|---|---|---|")
     for live in (live_screening, live_smote, live_overlap):
-        time_updates(live.__name__, slider_changes(live()))
-    others = [[210, 300], [270, 170], [300, 290]]
-    segment = live_segment([100, 250], [400, 250], others)
-    moves = [[[x, 250], [400, 250], *others] for x in (150, 100)]
-    time_updates("live_segment", [(segment, "points", points) for points in moves])
+        time_figure(live.__name__, live())
 
     print("\n| Lesson | Seconds, with the kernel's start |\n|---|---|")
     for path in sorted(NOTEBOOKS.glob("*.ipynb")):

@@ -1,6 +1,7 @@
 """The live figures, worked by mouse and keyboard in real JupyterLab."""
 
 import re
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -9,6 +10,8 @@ from playwright.sync_api import expect
 from gicaps_edu.experiments.doughnut import smote_trial
 from gicaps_edu.experiments.overlap import overlap_trial
 from gicaps_edu.widgets.base import WIDGET
+from tools.browser import new_window
+from tools.lab import OpenLesson
 
 SLOW_LOOP = """
 import os, time
@@ -102,12 +105,15 @@ def test_a_reopened_lesson_shows_no_error_and_its_figure_wakes(lesson_1):
     expect(wake_note(cell)).to_be_visible()
 
 
-def test_a_smaller_k_joins_fewer_pairs(run_lesson):
-    cell, caption = live_cell(run_lesson("02_smote_doughnut"))
-    expect(caption).to_contain_text("k = 5")
-    slider(cell, "k").press("ArrowLeft")
-    n_pairs = len(smote_trial(0, 4, 10, 2).pairs)
-    expect(caption).to_contain_text(f"k = 4: {n_pairs} of 45 pairs")
+def test_a_new_lessons_figure_wakes_and_a_smaller_k_joins_fewer_pairs(browser, lab):
+    page = new_window(browser).new_page()
+    with closing(OpenLesson(page, lab, "02_smote_doughnut")) as lesson:
+        wake(lesson, live_cell(lesson)[0])
+        cell, caption = live_cell(lesson)
+        expect(caption).to_contain_text("k = 5")
+        slider(cell, "k").press("ArrowLeft")
+        n_pairs = len(smote_trial(0, 4, 10, 2).pairs)
+        expect(caption).to_contain_text(f"k = 4: {n_pairs} of 45 pairs")
 
 
 @pytest.fixture(scope="module")

@@ -112,6 +112,19 @@ def test_the_segment_follows_a_drag_and_explains_a_on_b(show):
     assert b.bounding_box()["x"] > a.bounding_box()["x"]
 
 
+def test_a_finger_drags_a_point_on_a_phone(show):
+    (figure,) = show(live_segment(A, B, OTHERS).html())
+    figure.page.set_viewport_size({"width": 390, "height": 800})
+    box = figure.locator(".handle circle").nth(2).bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    assert box["width"] >= 24
+    glass = figure.page.context.new_cdp_session(figure.page)
+    for step, kind in enumerate(["touchStart", *["touchMove"] * 4]):
+        finger = {"x": x - 30 * step, "y": y}
+        glass.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
+    expect(figure.get_by_role("status")).to_contain_text("Intruders: 1.")
+
+
 def test_the_browsers_geometry_is_the_packages(show):
     rng, cases = np.random.default_rng(0), []
     for _ in range(300):

@@ -14,14 +14,14 @@ from numpy.typing import ArrayLike
 
 from gicaps_edu._types import Points
 from gicaps_edu.experiments.segment import intruder_regions
-from gicaps_edu.geometry import spread_evenly
+from gicaps_edu.geometry import point_at, spread_evenly
 from gicaps_edu.geometry.projection import EDGE
 from gicaps_edu.plots.style import INK, LAND, LENS, ROLES, Role
 from gicaps_edu.widgets.base import BROWSER, TEMPLATES, Live
 
 __all__ = ["live_segment"]
 
-SIZE = np.array([720, 380])  # of the plane on the screen, in pixels
+SIZE = np.array([720, 440])  # of the plane on the screen, in pixels
 MOST_OTHERS = 500
 N_NEW = 12
 
@@ -91,13 +91,16 @@ def _rules() -> dict[str, Any]:
 
 
 def _view(points: Points) -> dict[str, Any]:
-    """A window of equal aspect that holds the points and their first lens."""
-    shown = np.vstack([points, intruder_regions(points[0], points[1])["lens"]])
+    """A window of equal aspect that holds the points and most of their first lens."""
+    a, b = points[:2]
+    # A whole lens is so tall that the segment would be too small to read.
+    lens = intruder_regions(point_at(a, b, 0.15), point_at(a, b, 0.85))["lens"]
+    shown = np.vstack([points, lens])
     centre = (shown.min(axis=0) + shown.max(axis=0)) / 2
     units_per_pixel = 1.15 * (np.ptp(shown, axis=0) / SIZE).max() or 1 / SIZE[1]
     low, high = centre + np.outer([-0.5, 0.5], SIZE * units_per_pixel)
     ticks = [
-        MaxNLocator(pixels // 55, steps=[1, 2, 5, 10]).tick_values(first, last)
+        MaxNLocator(pixels // 80, steps=[1, 2, 5, 10]).tick_values(first, last)
         for first, last, pixels in zip(low, high, SIZE, strict=True)
     ]
     return {

@@ -1,5 +1,7 @@
 import json
 import re
+import sys
+from unittest.mock import Mock
 
 import pytest
 from ipywidgets import Dropdown, IntSlider, SelectionSlider
@@ -77,6 +79,14 @@ def test_a_saved_cell_says_how_to_wake_it_and_gives_its_own_points(outputs_of):
     cell = {"source": ["n = 1\n", "live_segment(a, b, others)"], "outputs": [note]}
     assert live_html(cell) == figure.html()
     assert "[[1.0, 2.0], [30.0, 4.0], [5.0, 6.5]]" in live_html(cell)
+
+
+def test_in_colab_the_segment_asks_for_the_custom_manager(outputs_of, monkeypatch):
+    colab = Mock(**{"_widgets._installed_url": "manager.js"})
+    monkeypatch.setitem(sys.modules, "google.colab.output", colab)
+    _, widget = outputs_of(live_segment([0, 0], [1, 0], []))
+    manager = widget["metadata"][base.WIDGET]["colab"]["custom_widget_manager"]
+    assert manager == {"url": "manager.js"}
 
 
 @pytest.mark.parametrize(
