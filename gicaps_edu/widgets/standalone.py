@@ -20,10 +20,10 @@ def live_html(cell: Mapping[str, Any]) -> str:
             notes = [output.get("metadata", {}) for output in cell["outputs"]]
         case _:
             raise ValueError("A live cell must end in a call such as live_smote().")
-    arguments = next((note[ARGUMENTS] for note in notes if ARGUMENTS in note), {})
+    arguments = next((note[ARGUMENTS] for note in notes if ARGUMENTS in note), None)
     if (call.args or call.keywords) and not arguments:
         raise ValueError(f"The cell's output lacks {name}'s arguments. Store it again.")
-    return _html(name, json.dumps(arguments))
+    return _html(name, json.dumps(arguments or {}))
 
 
 @cache  # a figure may stand in its deck, in the demonstration and on the website
