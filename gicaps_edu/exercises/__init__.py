@@ -1,18 +1,24 @@
 """Check an answer to an exercise, or see its worked solution."""
 
+import re
 from difflib import get_close_matches
 from functools import cache
 from importlib import import_module
+from pkgutil import iter_modules
 from typing import Any
 
 from IPython.display import display
 
-from gicaps_edu.exercises.kinds import Exercise
-from gicaps_edu.lesson import show_source
+from gicaps_edu.exercises.kinds import Exercise, cell_text
+from gicaps_edu.lesson import say
 
 __all__ = ["check", "solution"]
 
-LESSONS = range(1, 11)
+LESSONS = sorted(
+    int(match[1])
+    for module in iter_modules(__path__)
+    if (match := re.fullmatch(r"lesson_(\d\d)", module.name))
+)
 
 
 def check(name: str, answer: Any) -> None:
@@ -21,8 +27,13 @@ def check(name: str, answer: Any) -> None:
 
 
 def solution(name: str) -> None:
-    """Show the worked solution of the exercise."""
-    show_source(find(name).solution)
+    """Show the worked solution of the exercise, ready to paste into its cell."""
+    say(f"```python\n{solution_text(name)}```")
+
+
+def solution_text(name: str) -> str:
+    """The exercise's cell as a good learner would leave it."""
+    return cell_text(find(name).solution)
 
 
 def find(name: str) -> Exercise:

@@ -1,19 +1,29 @@
-"""The three kinds of exercise, and how each grades an answer.
+"""The kinds of exercise, and how each grades an answer.
 
 An answer of `...`, or a function that returns `...`, has not been tried yet.
 """
 
+import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from copy import deepcopy
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
+from textwrap import dedent
 from typing import Any, Literal
 
-import numpy as np
-from numpy.typing import NDArray
+from gicaps_edu.exercises.answers import (
+    Function,
+    Inputs,
+    agree,
+    attempt,
+    brief,
+    is_blank,
+)
 
-Inputs = dict[str, Any]
-Function = Callable[..., Any]
+Fault = (
+    tuple[str, str] | None
+)  # what came of an answer, and a hint; None if it is right
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,20 +37,35 @@ class Feedback:
         return self.text
 
 
+def cell_text(indented: str) -> str:
+    """A cell that a module holds as an indented string, as it stands in a lesson."""
+    return dedent(indented).strip() + "\n"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Exercise(ABC):
-    """`solution` is the one source of the right answer: shown, and graded against."""
+    """`solution` is the learner's cell, solved: it is shown, and graded against."""
 
     name: str
-    solution: Function
-    hint: str
+    solution: str
+    hint: str  # for when nothing more is known, so it must be true of any answer
 
-    @abstractmethod
+    @cached_property
+    def answer(self) -> Any:
+        """What the solution gives to `check`. It can use only what it imports."""
+        given: dict[str, Any] = {}
+        exec(cell_text(self.solution), {"check": given.__setitem__})
+        return given[self.name]
+
     def grade(self, answer: Any) -> Feedback:
         """Judge an answer. A learner's error is reported, never raised."""
+        return self._untried() if is_blank(answer) else self._grade(answer)
 
-    def _untried(self) -> Feedback:
-        return Feedback("untried", "○ This exercise is not tried yet: replace the ...")
+    @abstractmethod
+    def _grade(self, answer: Any) -> Feedback: ...
+
+    def _untried(self, task: str = "replace the ...") -> Feedback:
+        return Feedback("untried", f"○ This exercise is not tried yet: {task}")
 
     def _right(self) -> Feedback:
         return Feedback("right", f'✓ Right. To compare, run solution("{self.name}").')
@@ -50,19 +75,21 @@ class Exercise(ABC):
         lines += [f"Hint: {hint or self.hint}", f'Stuck? Run solution("{self.name}").']
         return Feedback("wrong", "\n".join(["✗ Not yet.", *lines]))
 
+    def _no_function(self, answer: Any) -> Feedback:
+        hint = "Give check the function itself: its name, with no brackets."
+        return self._wrong({"Your answer": brief(answer)}, hint)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Predict(Exercise):
-    """The answer is a value: the one that `solution()` works out."""
+    """The answer is a value."""
 
     question: str  # the input, in a line
     tolerance: float = 1e-6
     mistakes: Sequence[tuple[Any, str]] = ()  # a usual wrong value, and its hint
 
-    def grade(self, answer: Any) -> Feedback:
-        if is_blank(answer):
-            return self._untried()
-        if agree(answer, self.solution(), self.tolerance):
+    def _grade(self, answer: Any) -> Feedback:
+        if agree(answer, self.answer, self.tolerance):
             return self._right()
         hints = (
             h for wrong, h in self.mistakes if agree(answer, wrong, self.tolerance)
@@ -72,37 +99,52 @@ class Predict(Exercise):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Choose(Exercise):
+    """The answer is the letter of one of the lesson's choices."""
+
+    wrong: Mapping[str, str]  # each other letter, and the reason against it
+    hint: str = 'Give the letter of one choice, in quotes, such as "a".'
+
+    def _grade(self, answer: Any) -> Feedback:
+        letter = answer.strip("(). ").lower() if isinstance(answer, str) else ""
+        if letter == self.answer:
+            return self._right()
+        return self._wrong({"Your answer": brief(answer)}, self.wrong.get(letter))
+
+
+@dataclass(frozen=True, kw_only=True)
 class Write(Exercise):
-    """The answer is a function that does what `solution` does on every case.
+    """The answer is a function that does what the solution's does on every case.
 
     Where several results are right, `judge(result, **inputs)` decides instead: it
     returns a hint about what is wrong, or None.
     """
 
     cases: Callable[[], Sequence[Inputs]]  # the simplest first
+    in_space: Sequence[Inputs] = ()  # cases with three features, after those in a plane
     judge: Callable[..., str | None] | None = None
     tolerance: float = 1e-6
     mistakes: Sequence[tuple[Function, str]] = ()
 
-    def grade(self, answer: Any) -> Feedback:
-        if is_blank(answer):
-            return self._untried()
+    def _grade(self, answer: Any) -> Feedback:
         if not callable(answer):
-            hint = "Give check the function itself: its name, with no brackets."
-            return self._wrong({"Your answer": brief(answer)}, hint)
-        for inputs in self.cases():
+            return self._no_function(answer)
+        cases = [*self.cases(), *self.in_space]
+        for number, inputs in enumerate(cases):
             result = attempt(answer, inputs)
             if is_blank(result):
                 return self._untried()
-            if fault := self._fault(answer, result, inputs):
+            if hint := self._fault(result, inputs):
+                if number >= len(cases) - len(self.in_space):
+                    hint = "It works in the plane. Make it work for three features too."
                 given = ", ".join(f"{k} = {brief(v)}" for k, v in inputs.items())
                 facts = {"Input": given, "Came back": brief(result)}
                 if self.judge is None:
-                    facts["Expected"] = brief(attempt(self.solution, inputs))
-                return self._wrong(facts, fault)
+                    facts["Expected"] = brief(attempt(self.answer, inputs))
+                return self._wrong(facts, self._mistake(answer, cases) or hint)
         return self._right()
 
-    def _fault(self, answer: Function, result: Any, inputs: Inputs) -> str | None:
+    def _fault(self, result: Any, inputs: Inputs) -> str | None:
         """A hint about what is wrong with one result, or None if it is right."""
         if result is None:
             return "Nothing came back. End your function with a return line."
@@ -111,86 +153,50 @@ class Write(Exercise):
         if self.judge is not None:
             verdict = attempt(self.judge, {"result": result, **inputs})
             return self.hint if isinstance(verdict, Exception) else verdict
-        if agree(result, attempt(self.solution, inputs), self.tolerance):
-            return None
+        right = agree(result, attempt(self.answer, inputs), self.tolerance)
+        return None if right else self.hint
 
-        def matches(mistake: Function, case: Inputs) -> bool:
-            return agree(attempt(answer, case), attempt(mistake, case), self.tolerance)
-
-        # Several mistakes may explain this case. The other cases tell them apart.
-        fits = {
-            hint: sum(matches(mistake, case) for case in self.cases())
-            for mistake, hint in self.mistakes
-            if matches(mistake, inputs)
-        }
-        return max(fits, key=fits.__getitem__, default=self.hint)
+    def _mistake(self, answer: Function, cases: Sequence[Inputs]) -> str | None:
+        """The hint of a usual mistake that gives the answer's result in every case."""
+        results = [attempt(answer, inputs) for inputs in cases]
+        for mistake, hint in self.mistakes:
+            if all(
+                agree(result, attempt(mistake, inputs), self.tolerance)
+                for result, inputs in zip(results, cases, strict=True)
+            ):
+                return hint
+        return None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Challenge(Exercise):
-    """The answer is anything that reaches a goal; `solution()` returns one such.
+    """The answer is anything that reaches a goal. `hint` says what form it takes."""
 
-    `judge(answer)` returns None on success, and otherwise what came of the answer
-    and a hint.
-    """
+    judge: Callable[[Any], Fault]
 
-    judge: Callable[[Any], tuple[str, str] | None]
+    def _grade(self, answer: Any) -> Feedback:
+        return self._judged(answer, {"Input": brief(answer)})
 
-    def grade(self, answer: Any) -> Feedback:
-        if is_blank(answer):
-            return self._untried()
+    def _judged(self, answer: Any, facts: Mapping[str, str]) -> Feedback:
         verdict = attempt(self.judge, {"answer": answer})
         if verdict is None:
             return self._right()
         failed = isinstance(verdict, Exception)
         outcome, hint = (brief(verdict), self.hint) if failed else verdict
-        return self._wrong({"Input": brief(answer), "Came back": outcome}, hint)
+        return self._wrong({**facts, "Came back": outcome}, hint)
 
 
-def is_blank(answer: Any) -> bool:
-    """Is the answer, or a part of it, still the starter's `...`?"""
-    if isinstance(answer, dict):
-        answer = list(answer.values())
-    if isinstance(answer, tuple | list):
-        return any(map(is_blank, answer))
-    return answer is ...
+@dataclass(frozen=True, kw_only=True)
+class Mend(Challenge):
+    """The answer is the starter's function, mended. `judge` tries what it does."""
 
+    starter: str  # the cell as the lesson sets it, with one mistake
 
-def as_points(answer: Any, shape: tuple[int, ...]) -> NDArray[np.float64]:
-    """A learner's point or points as an array, or an error that says what is amiss."""
-    points = np.asarray(answer, dtype=float)
-    if points.shape != shape or not np.isfinite(points).all():
-        raise ValueError(f"expected ordinary numbers in the shape {shape}")
-    return points
-
-
-def attempt(function: Function, inputs: Inputs) -> Any:
-    """The function's result, or its error. It gets copies, so it may change them."""
-    try:
-        with np.errstate(all="ignore"):
-            return function(*deepcopy(list(inputs.values())))
-    except Exception as error:
-        return error
-
-
-def agree(given: Any, expected: Any, tolerance: float) -> bool:
-    """Are two values the same, whether written as list, tuple, array or Series?"""
-    if isinstance(expected, str):
-        return isinstance(given, str) and given.strip().lower() == expected.lower()
-    try:
-        ours = np.squeeze(np.asarray(expected, dtype=float))
-        theirs = np.squeeze(np.asarray(given, dtype=float))
-    except (TypeError, ValueError):
-        return False
-    return ours.shape == theirs.shape and np.allclose(
-        theirs, ours, rtol=0, atol=tolerance, equal_nan=True
-    )
-
-
-def brief(value: Any) -> str:
-    """A value as text that is short enough to read."""
-    if isinstance(value, Exception):
-        return f"{type(value).__name__}: {value}"
-    with np.printoptions(precision=3, suppress=True, threshold=30, legacy="1.25"):
-        text = " ".join(repr(value).split())
-    return text if len(text) <= 300 else text[:300] + " …"
+    def _grade(self, answer: Any) -> Feedback:
+        if not callable(answer):
+            return self._no_function(answer)
+        # The judge's hint would give the mistake away before the learner has looked.
+        with suppress(OSError, TypeError):  # not every function has a source
+            if inspect.getsource(answer) in cell_text(self.starter):
+                return self._untried("find the mistake, and mend it.")
+        return self._judged(answer, {})

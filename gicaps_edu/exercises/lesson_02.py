@@ -3,97 +3,101 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gicaps_edu._types import Points
-from gicaps_edu.exercises.kinds import Challenge, Inputs, Predict, Write
+from gicaps_edu.exercises.answers import Inputs, apart
+from gicaps_edu.exercises.kinds import (
+    Challenge,
+    Choose,
+    Exercise,
+    Fault,
+    Predict,
+    Write,
+)
+from gicaps_edu.exercises.mend_evidence import SIZE_OF_THE_HOLE
 from gicaps_edu.geometry import point_at
 from gicaps_edu.sampling import smote
 
 LAKE_RADIUS, KEEP_AWAY, GOAL = 1, 2, 0.25
 FEWEST, MOST = 6, 100  # real points
+ROUNDING = 0.005  # whoever types (1.414, 1.414) means a distance of 2
 
 
-def count_segments() -> int:
-    """With k = 7 each of 8 points is joined to all the others.
-
-    That counts every segment twice, once from each end.
-    """
-    return 8 * 7 // 2
+def _on_segment(start: ArrayLike, end: ArrayLike, position: float) -> Inputs:
+    a, b = np.array([start, end], dtype=float)
+    return {"a": a, "b": b, "new": point_at(a, b, position)}
 
 
-def find_position(a: Points, b: Points, new: Points) -> float:
-    """λ is the distance from a to the new point, as a share of the whole segment.
-
-    Dividing a single coordinate would fail where a and b share that coordinate.
-    """
-    return float(np.linalg.norm(new - a) / np.linalg.norm(b - a))
-
-
-def fill_the_lake() -> list[list[float]]:
-    """Put three points on each side of the lake.
-
-    Each has only two neighbours on its own side. SMOTE needs five, so three of its five
-    segments cross the lake, and half of each crossing is over water.
-    """
-    return [[-2, -0.1], [-2, 0], [-2, 0.1], [2, -0.1], [2, 0], [2, 0.1]]
-
-
-def _points_on_segments() -> list[Inputs]:
-    segments = [
-        ([0, 0], [10, 10], 0.2),
-        ([4, 1], [-2, 9], 0.75),
-        ([3, 1], [3, 5], 0.25),
-        ([5, 2], [1, 2], 0.9),
-        ([0, 4], [4, 0], 0.25),
-        ([1, 2, 3], [1, 2, 8], 0.4),
-    ]
-    cases = []
-    for start, end, position in segments:
-        a, b = np.array([start, end], dtype=float)
-        cases.append({"a": a, "b": b, "new": point_at(a, b, position)})
-    return cases
-
-
-def _judge_lake(answer: ArrayLike) -> tuple[str, str] | None:
+def _judge_lake(answer: ArrayLike) -> Fault:
     real = np.asarray(answer, dtype=float)
     if real.ndim != 2 or real.shape[1] != 2 or not FEWEST <= len(real) <= MOST:
         return f"the shape {real.shape}", f"Give {FEWEST} to {MOST} points [a0, a1]."
     if not np.isfinite(real).all():
         return "a missing or infinite value", "Use ordinary numbers."
-    nearest = np.linalg.norm(real, axis=1).min()
-    if nearest < KEEP_AWAY and not np.isclose(nearest, KEEP_AWAY):
-        outcome = f"a real point {nearest:.3g} from the lake's centre"
+    radii = np.linalg.norm(real, axis=1)
+    if radii.min() < KEEP_AWAY - ROUNDING:
+        outcome = f"a real point {apart(radii.min(), KEEP_AWAY, 2)} from (0, 0)"
         return outcome, f"Every real point must be at least {KEEP_AWAY} from (0, 0)."
     new = smote(real, 20_000, seed=0).points
     wet = np.mean(np.linalg.norm(new, axis=1) < LAKE_RADIUS)
     if wet >= GOAL:
         return None
-    return (
-        f"{wet:.1%} of SMOTE's points in the lake",
-        "SMOTE crosses the lake when a point has fewer than 5 neighbours on its own "
-        "side. Try small groups that face each other, as near the lake as is allowed.",
+    outcome = f"{apart(wet, GOAL, 1, '%')} of SMOTE's points in the lake"
+    if len(real) > FEWEST:
+        return outcome, (
+            "A point is joined across the lake only if it lacks 5 neighbours on its "
+            f"own side. Try just {FEWEST} points."
+        )
+    if radii.max() > 1.1 * KEEP_AWAY:
+        hint = f"Long segments lie mostly on dry land. Bring all in to {KEEP_AWAY}."
+        return outcome, hint
+    return outcome, (
+        "Too few segments pass over the lake's middle. Try two tight groups of three, "
+        "exactly opposite each other."
     )
 
 
-EXERCISES = [
+EXERCISES: list[Exercise] = [
     Predict(
         name="count_segments",
         question="8 minority points, k = 7",
-        solution=count_segments,
+        solution="""
+            # With k = 7 each of 8 points is joined to all the others.
+            # That counts every segment twice, once from each end.
+            answer = 8 * 7 // 2
+            check("count_segments", answer)
+        """,
         hint="To how many others is each point joined? How many ends has a segment?",
         mistakes=[
-            (56, "You counted ab and ba as two segments."),
+            (56, "8 × 7 counts ab and ba as two segments."),
             (64, "A point is not its own neighbour, and ab is the same segment as ba."),
-            (8, "That is only the rim. With k = 7 the diagonals are joined too."),
+            (8, "Eight make only a rim. With k = 7 the diagonals are joined too."),
         ],
     ),
     Write(
         name="find_position",
-        solution=find_position,
-        cases=_points_on_segments,
+        solution="""
+            import numpy as np
+
+
+            # λ is the distance from a to the new point, as a share of the segment.
+            # Dividing one coordinate would fail where a and b share that coordinate.
+            def find_position(a, b, new):
+                return np.linalg.norm(new - a) / np.linalg.norm(b - a)
+
+
+            check("find_position", find_position)
+        """,
+        cases=lambda: [
+            _on_segment([0, 0], [10, 10], 0.2),
+            _on_segment([4, 1], [-2, 9], 0.75),
+            _on_segment([3, 1], [3, 5], 0.25),
+            _on_segment([5, 2], [1, 2], 0.9),
+            _on_segment([0, 4], [4, 0], 0.25),
+        ],
+        in_space=[_on_segment([1, 2, 3], [1, 2, 8], 0.4)],
         hint="Compare two lengths with np.linalg.norm, and return one number.",
         mistakes=[
             (
-                lambda a, b, new: find_position(b, a, new),
+                lambda a, b, new: np.linalg.norm(new - b) / np.linalg.norm(a - b),
                 "You measured from b. λ is 0 at a and 1 at b.",
             ),
             (
@@ -106,9 +110,30 @@ EXERCISES = [
             ),
         ],
     ),
+    Choose(
+        name="fill_the_middle",
+        solution="""
+            # New points lie only on the neighbour graph, so the graph must change.
+            # With k = 9 every pair is joined, and the long segments cross the middle.
+            answer = "b"
+            check("fill_the_middle", answer)
+        """,
+        wrong={
+            "a": "More new points thicken the same segments. None crosses the middle.",
+            "c": "A seed chooses places on the segments. The real points and k choose "
+            "the segments.",
+            "d": "With k = 1 only the shortest segments remain, and the gaps grow.",
+        },
+    ),
+    SIZE_OF_THE_HOLE,
     Challenge(
         name="fill_the_lake",
-        solution=fill_the_lake,
+        solution="""
+            # Each point has only two neighbours on its own side. SMOTE needs five, so
+            # three of its segments cross the lake, and half of each is over water.
+            points = [[-2, -0.1], [-2, 0], [-2, 0.1], [2, -0.1], [2, 0], [2, 0.1]]
+            check("fill_the_lake", points)
+        """,
         judge=_judge_lake,
         hint="Give a list of points, such as [[3, 0], [0, 3], …].",
     ),

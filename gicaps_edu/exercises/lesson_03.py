@@ -1,53 +1,27 @@
 """Exercises of lesson 3: drift, variance, and what one draw can show."""
 
-from itertools import count
-
 import numpy as np
 
 from gicaps_edu import article
 from gicaps_edu._types import Points
-from gicaps_edu.exercises.kinds import Challenge, Inputs, Predict, Write
+from gicaps_edu.exercises.answers import Inputs, apart
+from gicaps_edu.exercises.kinds import (
+    Challenge,
+    Choose,
+    Exercise,
+    Fault,
+    Predict,
+    Write,
+)
+from gicaps_edu.exercises.mend_evidence import BALANCE_AND_DESCRIBE
 from gicaps_edu.measures import correlation_drift
 
 GROWTH = 0.1  # of the drift, from 2 features to 10
+SIGN = "Drift is the size of the change, so drop its sign with abs."
 
 
-def midpoint_variance() -> float:
-    """A weight scales a variance by its square, and unrelated variances add up."""
-    position = 0.5
-    return (1 - position) ** 2 + position**2
-
-
-def pair_drift(real: Points, new: Points) -> float:
-    """Compare r in the real rows with r in the real and new rows together."""
-    both = np.vstack([real, new])
-    before = np.corrcoef(real[:, 0], real[:, 1])[0, 1]
-    after = np.corrcoef(both[:, 0], both[:, 1])[0, 1]
-    return float(abs(after - before))
-
-
-def opposite_story() -> int:
-    """Try seeds until one tells the story that we want.
-
-    That is easy, for almost any story, and so one draw is weak evidence.
-    """
-    for seed in count():
-        scenes = article.scenes(seed)
-        two, three, ten = (
-            pair_drift(scene.real, scene.smote_points)
-            for scene in (
-                scenes.two_features,
-                scenes.three_features,
-                scenes.ten_features,
-            )
-        )
-        if two < three < ten and ten - two >= 0.1:
-            break
-    return seed
-
-
-def _r(rows: Points) -> float:
-    return np.corrcoef(rows[:, 0], rows[:, 1])[0, 1]
+def _r(*tables: Points) -> float:
+    return np.corrcoef(np.vstack(tables), rowvar=False)[0, 1]
 
 
 def _real_and_new() -> list[Inputs]:
@@ -60,25 +34,31 @@ def _real_and_new() -> list[Inputs]:
     return [{"real": real, "new": np.array(new, dtype=float)} for new in added]
 
 
-def _judge_story(answer: int) -> tuple[str, str] | None:
+def _judge_story(answer: int) -> Fault:
     scenes = article.scenes(answer)
     two, three, ten = (
         correlation_drift(scene.real[:, :2], scene.smote_points[:, :2])
         for scene in (scenes.two_features, scenes.three_features, scenes.ten_features)
     )
-    outcome = f"drifts of {two:.3f}, {three:.3f} and {ten:.3f}"
+    outcome = f"drifts of {two:.3f}, {apart(three, two, 3)} and {apart(ten, three, 3)}"
+    search = "Let a loop try the seeds 0, 1, 2, … for you."
     if not two < three < ten:
-        return outcome, "The drift must rise at both steps. Let a loop try many seeds."
+        return outcome, f"The drift must rise at both steps. {search}"
     if ten - two < GROWTH:
-        return outcome, f"It rises, but by less than {GROWTH} in all. Keep searching."
+        rise = apart(ten - two, GROWTH, 3)
+        return outcome, f"It rises by {rise}, which is less than {GROWTH}. {search}"
     return None
 
 
-EXERCISES = [
+EXERCISES: list[Exercise] = [
     Predict(
         name="midpoint_variance",
         question="λ is always 0.5, and a and b are unrelated",
-        solution=midpoint_variance,
+        solution="""
+            # A weight scales a variance by its square, and unrelated variances add up.
+            answer = (1 - 0.5) ** 2 + 0.5**2
+            check("midpoint_variance", answer)
+        """,
         tolerance=0.005,
         hint="Put λ = 0.5 into (1 − λ)² + λ².",
         mistakes=[
@@ -89,27 +69,73 @@ EXERCISES = [
     ),
     Write(
         name="pair_drift",
-        solution=pair_drift,
+        solution="""
+            import numpy as np
+
+
+            # Compare r in the real rows with r in the real and new rows together.
+            def pair_drift(real, new):
+                both = np.vstack([real, new])
+                before = np.corrcoef(real[:, 0], real[:, 1])[0, 1]
+                after = np.corrcoef(both[:, 0], both[:, 1])[0, 1]
+                return abs(after - before)
+
+
+            check("pair_drift", pair_drift)
+        """,
         cases=_real_and_new,
-        hint="np.vstack joins rows, and np.corrcoef(x, y)[0, 1] is r of two columns.",
+        hint="np.vstack joins rows, and np.corrcoef(x, y)[0, 1] is r of two columns. "
+        "How far is r of all the rows from r of the real ones?",
         mistakes=[
             (
                 lambda real, new: abs(_r(new) - _r(real)),
                 '"After SMOTE" means the real and the new rows together.',
             ),
+            (lambda real, new: _r(real, new) - _r(real), SIGN),
+            (lambda real, new: _r(real) - _r(real, new), SIGN),
             (
-                lambda real, new: -pair_drift(real, new),
-                "Drift is the size of the change, so drop its sign with abs.",
-            ),
-            (
-                lambda real, new: abs(abs(_r(np.vstack([real, new]))) - abs(_r(real))),
+                lambda real, new: abs(abs(_r(real, new)) - abs(_r(real))),
                 "Here r changes sign. Subtract first, and take abs only at the end.",
             ),
         ],
     ),
+    Choose(
+        name="keep_the_spread",
+        solution="""
+            # The spread survives when neighbours are alike. That takes many real
+            # points, and few features in which they can differ.
+            answer = "d"
+            check("keep_the_spread", answer)
+        """,
+        wrong={
+            "a": "Among ten points, five neighbours are half of the class, so they are "
+            "hardly alike.",
+            "b": "More features do not help: ten points still lose about a third.",
+            "c": "In 30 features even the nearest of 100 points is far off in most.",
+        },
+    ),
+    BALANCE_AND_DESCRIBE,
     Challenge(
         name="opposite_story",
-        solution=opposite_story,
+        solution="""
+            from gicaps_edu import article
+            from gicaps_edu.measures import correlation_drift
+
+
+            def drift_of(scene):
+                return correlation_drift(scene.real[:, :2], scene.smote_points[:, :2])
+
+
+            # Some seed tells almost any story, and so one draw is weak evidence.
+            for seed in range(1000):
+                drawn = article.scenes(seed)
+                two = drift_of(drawn.two_features)
+                three = drift_of(drawn.three_features)
+                ten = drift_of(drawn.ten_features)
+                if two < three < ten and ten - two >= 0.1:
+                    break
+            check("opposite_story", seed)
+        """,
         judge=_judge_story,
         hint="Give one whole number: a seed for article.scenes.",
     ),

@@ -1,43 +1,33 @@
-"""Exercises of lesson 4: projection."""
+"""Exercises of lesson 4: projection, and the land."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from gicaps_edu._types import Points
 from gicaps_edu.article import counts_for_land
-from gicaps_edu.exercises.kinds import Challenge, Inputs, Predict, Write, as_points
+from gicaps_edu.exercises.answers import Inputs, as_points
+from gicaps_edu.exercises.kinds import (
+    Challenge,
+    Choose,
+    Exercise,
+    Fault,
+    Predict,
+    Write,
+)
 from gicaps_edu.geometry import foot, point_at
 
 A, B = np.array([0.0, 0]), np.array([10.0, 0])
 
 
-def where_is_the_foot() -> float:
-    """at = (3, 6) and ab = (4, 0), so u = 12 / 16. The height of t plays no part."""
-    return float(foot(a=np.array([2, 1]), b=np.array([6, 1]), t=np.array([5, 7])))
+def _triangle(*corners: ArrayLike) -> Inputs:
+    return dict(zip("abt", np.array(corners, dtype=float), strict=True))
 
 
-def height(a: Points, b: Points, t: Points) -> float:
-    """The foot is the nearest place on the line, so measure from t to its foot."""
-    pt = point_at(a, b, foot(a, b, t))
-    return float(np.linalg.norm(t - pt))
+def _pt(a: Points, b: Points, t: Points) -> Points:
+    return point_at(a, b, foot(a, b, t))
 
 
-def words_against_code() -> list[float]:
-    """Go far to the side. The foot stays on the segment, but |at| outgrows |ab|."""
-    return [5, 100]
-
-
-def _triangles() -> list[Inputs]:
-    corners: list[ArrayLike] = [
-        [[0, 0], [4, 0], [1, 3]],
-        [[1, 1], [4, 5], [6, 1]],
-        [[1, 1], [4, 5], [-9, 2]],
-        [[1, 0, 2], [3, 1, 0], [2, 5, 5]],
-    ]
-    return [dict(zip("abt", np.array(c, dtype=float), strict=True)) for c in corners]
-
-
-def _judge_disagreement(answer: ArrayLike) -> tuple[str, str] | None:
+def _judge_disagreement(answer: ArrayLike) -> Fault:
     t = as_points(answer, (2,))
     u = foot(A, B, t)
     if not 0 < u < 1:
@@ -47,27 +37,68 @@ def _judge_disagreement(answer: ArrayLike) -> tuple[str, str] | None:
     return None
 
 
-EXERCISES = [
+EXERCISES: list[Exercise] = [
+    Choose(
+        name="what_smote_sees",
+        solution="""
+            # SMOTE reads only the minority's rows. From the majority it takes one
+            # number, its size, and that has not changed.
+            answer = "a"
+            check("what_smote_sees", answer)
+        """,
+        wrong={
+            "b": "To keep away, SMOTE would have to look at the majority's rows.",
+            "c": "SMOTE's neighbours are minority points, and none of those has moved.",
+            "d": "The number of new points follows the classes' sizes, which are as "
+            "they were.",
+        },
+    ),
     Predict(
         name="where_is_the_foot",
         question="a = (2, 1), b = (6, 1), t = (5, 7)",
-        solution=where_is_the_foot,
+        solution="""
+            # at = (3, 6) and ab = (4, 0). The height of t plays no part.
+            u = (3 * 4 + 6 * 0) / (4 * 4 + 0 * 0)
+            check("where_is_the_foot", u)
+        """,
         hint="Work out at = t − a and ab = b − a. Then divide at·ab by ab·ab.",
         mistakes=[
             (3, "That is the foot's distance from a. u is a fraction of |ab|."),
-            (0.25, "That is measured from b. u is 0 at a, and 1 at b."),
+            (0.25, "That is the fraction from b. u is 0 at a, and 1 at b."),
             ([5, 1], "That is the foot pt itself. What fraction of the way is it?"),
         ],
     ),
     Write(
         name="height",
-        solution=height,
-        cases=_triangles,
+        solution="""
+            import numpy as np
+
+            from gicaps_edu.geometry import foot, point_at
+
+
+            # The foot is the nearest place on the line, so measure from t to its foot.
+            def height(a, b, t):
+                pt = point_at(a, b, foot(a, b, t))
+                return np.linalg.norm(t - pt)
+
+
+            check("height", height)
+        """,
+        cases=lambda: [
+            _triangle([0, 0], [4, 0], [1, 3]),
+            _triangle([1, 1], [4, 5], [6, 1]),
+            _triangle([1, 1], [4, 5], [-9, 2]),
+        ],
+        in_space=[_triangle([1, 0, 2], [3, 1, 0], [2, 5, 5])],
         hint="Find the foot as a point, then its distance from t with np.linalg.norm.",
         mistakes=[
             (
-                lambda a, b, t: height(a, b, t) ** 2,
+                lambda a, b, t: np.sum((t - _pt(a, b, t)) ** 2),
                 "That is the squared distance. Take its square root.",
+            ),
+            (
+                lambda a, b, t: t - _pt(a, b, t),
+                "That is the arrow from the foot to t. Return its length.",
             ),
             (
                 lambda a, b, t: np.linalg.norm(t - foot(a, b, t)),
@@ -79,9 +110,45 @@ EXERCISES = [
             ),
         ],
     ),
+    Predict(
+        name="land_length",
+        question="a = (0, 0), b = (10, 0); V holds (−2, 1), (2, 1), (3, −2) and (6, 4)",
+        solution="""
+            # (−2, 1) is behind a, so it is no intruder. The others have their feet at
+            # 2, 3 and 6, and the land runs from the first to the last.
+            answer = 6 - 2
+            check("land_length", answer)
+        """,
+        hint="Which points have a foot between a and b? Measure from the first such "
+        "foot to the last.",
+        mistakes=[
+            (8, "That counts (−2, 1), whose foot is behind a."),
+            (6, "That is from a to the last foot. The land starts at the first foot."),
+            (5, "That is from (2, 1) to (6, 4). Measure between their feet."),
+            (0.4, "That is the land as a fraction of ab. Give its length."),
+        ],
+    ),
+    Choose(
+        name="beyond_v",
+        solution="""
+            # V holds the majority points among a's five nearest rows. Here it is empty,
+            # so the article never tests the crowd.
+            answer = "c"
+            check("beyond_v", answer)
+        """,
+        wrong={
+            "a": "That is the land that we would want. But is the crowd in a's V?",
+            "b": "A land runs from foot to foot, and only points of V can give a foot.",
+            "d": "A land starts at an intruder's foot, never at a. Who is in V?",
+        },
+    ),
     Challenge(
         name="words_against_code",
-        solution=words_against_code,
+        solution="""
+            # Go far to the side. The foot stays on the segment, but |at| outgrows |ab|.
+            t = [5, 100]
+            check("words_against_code", t)
+        """,
         judge=_judge_disagreement,
         hint="Give one point, as [a0, a1].",
     ),

@@ -3,30 +3,17 @@
 import numpy as np
 
 from gicaps_edu import article
-from gicaps_edu._types import Floats
-from gicaps_edu.exercises.kinds import Challenge, Inputs, Predict, Write
+from gicaps_edu.exercises.answers import Inputs
+from gicaps_edu.exercises.kinds import (
+    Challenge,
+    Choose,
+    Exercise,
+    Fault,
+    Predict,
+    Write,
+)
 
 LEAST_H = 10
-
-
-def double_p() -> float:
-    """p doubles this segment's S, and the sum of all S too. So it cancels out."""
-    H, S, all_S, p = 300, 40, 3000, 2  # with p = 1, these give Nv = 4
-    return H * (p * S) / (p * all_S)
-
-
-def share_out(length: Floats, land: Floats, H: int) -> Floats:
-    """Each segment's part of H is its part of all the free length."""
-    S = length - land
-    return H * S / S.sum()
-
-
-def no_points_at_all() -> int:
-    """Ten points among 90 segments leave every Nv under a half, which rounds to 0.
-
-    With many segments this happens for a large H too. Lesson 6 mends it.
-    """
-    return 10
 
 
 def _segments() -> list[Inputs]:
@@ -37,20 +24,27 @@ def _segments() -> list[Inputs]:
     ]
 
 
-def _judge_no_points(H: float) -> tuple[str, str] | None:
+def _judge_no_points(H: float) -> Fault:
     if not LEAST_H <= H <= 10_000:
         return f"H = {H}", f"Choose H from {LEAST_H} to 10,000."
     scene = article.scenes().overlap
     if made := len(article.oversample(scene.X, scene.y, int(H))):
-        return f"{made} point(s)", "Each segment rounds its own Nv. When is that 0?"
+        return f"{made} point(s)", (
+            "Each segment rounds its own Nv, and even the largest must round to 0. "
+            "Try a smaller H."
+        )
     return None
 
 
-EXERCISES = [
+EXERCISES: list[Exercise] = [
     Predict(
         name="double_p",
         question="Nv = 4 with p = 1, and p becomes 2",
-        solution=double_p,
+        solution="""
+            # p doubles this segment's S, and the sum of all S too. So it cancels out.
+            Nv = 4
+            check("double_p", Nv)
+        """,
         hint="Write out Nv = H · S / (the sum of all S). Where does p appear?",
         mistakes=[
             (8, "S does double. But what happens to the sum of all S?"),
@@ -59,7 +53,15 @@ EXERCISES = [
     ),
     Write(
         name="share_out",
-        solution=share_out,
+        solution="""
+            # Each segment's part of H is its part of all the free length.
+            def share_out(length, land, H):
+                S = length - land
+                return H * S / S.sum()
+
+
+            check("share_out", share_out)
+        """,
         cases=_segments,
         hint="S is the length without the land. The shares must add up to H.",
         mistakes=[
@@ -72,14 +74,54 @@ EXERCISES = [
                 "Your shares add up to less than H. Divide by the sum of S.",
             ),
             (
-                lambda length, land, H: np.round(share_out(length, land, H)),
+                lambda length, land, H: np.round(
+                    H * (length - land) / np.sum(length - land)
+                ),
                 "Leave the shares unrounded. Rounding belongs to step 6.",
             ),
         ],
     ),
+    Choose(
+        name="why_no_hole",
+        solution="""
+            # All pairs are joined, so some segments cross the middle. They are long,
+            # and so they get many points.
+            answer = "b"
+            check("why_no_hole", answer)
+        """,
+        wrong={
+            "a": "A land only takes weight from a segment. It sends no point to a "
+            "place that has no segment.",
+            "c": "The noise is under 1, in a minority that is about 300 wide.",
+            "d": "Ten more points would only thicken SMOTE's lines. The hole is where "
+            "it has none.",
+        },
+    ),
+    Choose(
+        name="credit_to_the_land",
+        solution="""
+            # The two methods differ in their pairs, their shares and the land. Any of
+            # these could be the cause. Lesson 6 takes the land away, to find out.
+            answer = "d"
+            check("credit_to_the_land", answer)
+        """,
+        wrong={
+            "a": "The land is not the only difference: the recipe also joins other "
+            "pairs, and shares by length.",
+            "b": "A small difference does not say which part made it. One part may "
+            "even hide the work of another.",
+            "c": "More draws would narrow the interval. They would not say which part "
+            "makes the difference.",
+        },
+    ),
     Challenge(
         name="no_points_at_all",
-        solution=no_points_at_all,
+        solution="""
+            # Ten points among 90 segments leave every Nv under a half, which rounds
+            # to 0. With many segments this happens for a large H too.
+            H = 10
+            check("no_points_at_all", H)
+        """,
         judge=_judge_no_points,
         hint="Give H as one whole number.",
     ),

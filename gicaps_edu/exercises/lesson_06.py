@@ -1,71 +1,61 @@
 """Exercises of lesson 6: the lens, the margin, and their price."""
 
+from math import dist
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gicaps_edu._types import Points
-from gicaps_edu.exercises.kinds import Challenge, Inputs, Predict, Write, as_points
+from gicaps_edu.exercises.answers import Inputs, apart, as_points
+from gicaps_edu.exercises.kinds import (
+    Challenge,
+    Choose,
+    Exercise,
+    Fault,
+    Predict,
+    Write,
+)
+from gicaps_edu.exercises.mend_evidence import EFFECT_OF_THE_LAND
 from gicaps_edu.experiments.segment import gicaps_segment
 from gicaps_edu.geometry import foot
-from gicaps_edu.geometry.crossings import distance
 
 A, B = np.array([0.0, 0]), np.array([10.0, 0])
 KEEP_AWAY, NEAR = 3, 1
 
 
-def lone_intruder() -> tuple[float, float]:
-    """The free pieces are 0.4 and 0.6 long, and the land takes a quarter of each."""
-    u, margin = 0.4, 0.25
-    return u - margin * u, u + margin * (1 - u)
+def _around(a: ArrayLike, b: ArrayLike, points: list[ArrayLike]) -> list[Inputs]:
+    return [dict(zip("abt", np.array([a, b, t], float), strict=True)) for t in points]
 
 
-def is_intruder(a: Points, b: Points, t: Points) -> bool:
-    """t must be nearer to each end than the ends are to each other."""
-    length = np.linalg.norm(b - a)
-    return bool(np.linalg.norm(t - a) < length and np.linalg.norm(t - b) < length)
-
-
-def force_near_copies() -> list[list[float]]:
-    """Put one intruder's foot close to a, and the other's close to b.
-
-    The land covers all between the two feet, although that ground is empty. Two rows
-    well off the segment are enough to turn GICaPS into little more than copying.
-    """
-    return [[1, 3], [9, 3]]
-
-
-def _points_around_a_segment() -> list[Inputs]:
-    around = [[5, 2], [-1, 1], [0, 0], [5, 20], [1, 8], [9, 8], [5, -8], [6, 8], [4, 8]]
-    cases = [{"a": A, "b": B, "t": np.array(t, dtype=float)} for t in around]
-    a, b = np.array([[7.0, 7, 7], [7, 7, 3]])
-    return [*cases, *({"a": a, "b": b, "t": np.array([8, 6, z])} for z in (5.0, 0.0))]
-
-
-def _judge_near_copies(answer: ArrayLike) -> tuple[str, str] | None:
+def _judge_near_copies(answer: ArrayLike) -> Fault:
     majority = as_points(answer, (2, 2))
     if np.abs(majority[:, 1]).min() < KEEP_AWAY:
         return "a point too near the line", f"Keep a1 at least {KEEP_AWAY} from 0."
     segment = gicaps_segment(A, B, majority, n_new=1000)
     if not segment.intrudes.all():
-        return (
-            "a point outside the lens",
-            "Both must be less than 10 from a and from b.",
+        return f"{majority[~segment.intrudes][0].tolist()} is outside the lens", (
+            "It must be less than 10 from a and from b. The lens is longest near the "
+            f"line: at a1 = {KEEP_AWAY}, a0 can be from 0.5 to 9.5."
         )
-    farthest = np.minimum(distance(A, segment.new), distance(B, segment.new)).max()
-    if farthest > NEAR:
-        outcome = f"a new point {farthest:.2f} from the nearest real one"
-        return (
-            outcome,
-            "The land runs from foot to foot. Move the feet towards the ends.",
-        )
+    along = segment.new[:, 0]
+    before = along < 10 * segment.land[0]
+    for end, reach in ("a", along[before]), ("b", 10 - along[~before]):
+        if reach.max(initial=0) > NEAR:
+            return f"a new point {apart(reach.max(), NEAR, 2)} from {end}", (
+                "The land runs from foot to foot, and must reach towards the ends. "
+                f"Take the point whose foot is nearer to {end}, and move it that way."
+            )
     return None
 
 
-EXERCISES = [
+EXERCISES: list[Exercise] = [
     Predict(
         name="lone_intruder",
         question="one foot at u = 0.4, margin = 0.25",
-        solution=lone_intruder,
+        solution="""
+            # The free pieces are 0.4 and 0.6 long. The land takes a quarter of each.
+            start, end = 0.4 - 0.25 * 0.4, 0.4 + 0.25 * 0.6
+            check("lone_intruder", (start, end))
+        """,
         hint="How long is the free piece on each side? The land takes a quarter of it.",
         mistakes=[
             ((0.15, 0.65), "The margin is a fraction of each free piece, not of ab."),
@@ -75,27 +65,82 @@ EXERCISES = [
     ),
     Write(
         name="is_intruder",
-        solution=is_intruder,
-        cases=_points_around_a_segment,
+        solution="""
+            import numpy as np
+
+
+            # t must be nearer to each end than the ends are to each other.
+            def is_intruder(a, b, t):
+                length = np.linalg.norm(b - a)
+                return np.linalg.norm(t - a) < length and np.linalg.norm(t - b) < length
+
+
+            check("is_intruder", is_intruder)
+        """,
+        cases=lambda: _around(
+            A,
+            B,
+            [[5, 2], [-1, 1], [0, 0], [5, 20], [1, 8], [9, 8], [5, -8], [6, 8], [4, 8]],
+        ),
+        in_space=_around([7, 7, 7], [7, 7, 3], [[8, 6, 5], [8, 6, 0]]),
         hint="Compare both |at| and |bt| with |ab|.",
         mistakes=[
             (
-                lambda a, b, t: distance(a, t) < distance(a, b),
+                lambda a, b, t: dist(a, t) < dist(a, b),
                 "t is near a, but is it near b too? Both conditions must hold.",
+            ),
+            (
+                lambda a, b, t: min(dist(a, t), dist(b, t)) < dist(a, b),
+                "You accept a t that is near either end. It must be near both.",
             ),
             (
                 lambda a, b, t: 0 < foot(a, b, t) < 1,
                 "The foot is on the segment, but t is too far aside for the lens.",
             ),
             (
-                lambda a, b, t: max(distance(a, t), distance(b, t)) <= distance(a, b),
+                lambda a, b, t: max(dist(a, t), dist(b, t)) <= dist(a, b),
                 "This t is on the edge, which is outside. Use < and not <=.",
             ),
         ],
     ),
+    EFFECT_OF_THE_LAND,
+    Choose(
+        name="cause_of_the_drift",
+        solution="""
+            # Real minority rows lie in the overlap too. New points that avoid it give
+            # the class another shape, and another shape has another correlation.
+            answer = "a"
+            check("cause_of_the_drift", answer)
+        """,
+        wrong={
+            "b": "GICaPS only adds rows. Every real row stays where it was.",
+            "c": "Both add just enough rows to balance the classes: the same number.",
+            "d": "Like SMOTE's, each new point lies on a segment between real points.",
+        },
+    ),
+    Choose(
+        name="better_points",
+        solution="""
+            # Where points lie says nothing certain about a model. Score one on real
+            # rows that it has not seen, beside one that had no new points.
+            answer = "c"
+            check("better_points", answer)
+        """,
+        wrong={
+            "a": "That measures the points again. Copies never intrude, and they teach "
+            "nothing new.",
+            "b": "Invented rows are no patients, and the model has learnt from them.",
+            "d": "One sampler can beat another while both lose to doing nothing.",
+        },
+    ),
     Challenge(
         name="force_near_copies",
-        solution=force_near_copies,
+        solution="""
+            # Put one foot close to a, and the other close to b. The land covers all
+            # between them, although that ground is empty.
+            majority = [[1, 3], [9, 3]]
+            check("force_near_copies", majority)
+        """,
         judge=_judge_near_copies,
         hint="Give two points, as [[a0, a1], [a0, a1]].",
     ),

@@ -5,38 +5,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gicaps_edu._types import Floats
 from gicaps_edu.datasets import load_dataset
 from gicaps_edu.evaluation.comparison import compare
-from gicaps_edu.exercises.kinds import Challenge, Inputs, Predict, Write
+from gicaps_edu.exercises.answers import Inputs, apart
+from gicaps_edu.exercises.kinds import Challenge, Exercise, Fault, Predict, Write
 from gicaps_edu.tables import find_problems
 
 LEAK = "your column"
-
-
-def first_price() -> float:
-    """0,75 can only be a decimal, so this file's decimal mark is the comma.
-
-    A point must then group thousands, in every column.
-    """
-    return float("1.250".replace(".", ""))
-
-
-def fill_test_rows(train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
-    """The medians are learnt, as a model is: from the training rows alone."""
-    return test.fillna(train.median())
-
-
-def hidden_leak() -> Floats:
-    """Record something that is known only after the outcome: years of follow-up.
-
-    The column has no gaps, an ordinary scale and ordinary values. Only someone who
-    knows when it was written down can tell that it gives the label away.
-    """
-    _, y = load_dataset("haberman")
-    rng = np.random.default_rng(0)
-    short, long = rng.uniform(0, 5, len(y)), rng.uniform(5, 15, len(y))
-    return np.where(y == "died_within_5_years", short, long)
 
 
 def _splits() -> list[Inputs]:
@@ -54,7 +29,7 @@ def _splits() -> list[Inputs]:
     ]
 
 
-def _judge_leak(answer: Any) -> tuple[str, str] | None:
+def _judge_leak(answer: Any) -> Fault:
     X, y = load_dataset("haberman")
     column = np.squeeze(np.asarray(answer))
     if column.shape != y.shape:
@@ -70,19 +45,25 @@ def _judge_leak(answer: Any) -> tuple[str, str] | None:
             hint = "Multiply or divide it, until it spreads about as widely as age."
             return "find_problems noticed its scale, though not the leak", hint
         if LEAK in problem.columns:
-            return problem.text, "find_problems saw it. Make it look like the others."
+            hint = "find_problems saw it. Try a measurement: decimals, with no gaps."
+            return problem.text, hint
     results = compare(X, y, methods=[], n_repeats=1)
     if (score := results["average_precision"].mean()) < 0.95:
         hint = "Let the column depend more on the label, and less on chance."
-        return f"average precision {score:.2f}", hint
+        return f"average precision {apart(score, 0.95, 2)}", hint
     return None
 
 
-EXERCISES = [
+EXERCISES: list[Exercise] = [
     Predict(
         name="first_price",
         question="the line 0,75;1.250;no under the header litres;price;sold",
-        solution=first_price,
+        solution="""
+            # 0,75 can only be a decimal, so this file's decimal mark is the comma.
+            # The point in 1.250 must then group thousands.
+            first_price = 1250
+            check("first_price", first_price)
+        """,
         hint="Which decimal mark does 0,75 prove? What is left for the point to mean?",
         mistakes=[
             (1.25, "That takes the point as a decimal mark. But look at the litres."),
@@ -91,7 +72,14 @@ EXERCISES = [
     ),
     Write(
         name="fill_test_rows",
-        solution=fill_test_rows,
+        solution="""
+            # The medians are learnt, as a model is: from the training rows alone.
+            def fill_test_rows(train, test):
+                return test.fillna(train.median())
+
+
+            check("fill_test_rows", fill_test_rows)
+        """,
         cases=_splits,
         hint="Take each column's median in train, and give them to test.fillna.",
         mistakes=[
@@ -119,7 +107,20 @@ EXERCISES = [
     ),
     Challenge(
         name="hidden_leak",
-        solution=hidden_leak,
+        solution="""
+            import numpy as np
+
+            from gicaps_edu import load_dataset
+
+            patients, outcome = load_dataset("haberman")
+            died = outcome == "died_within_5_years"
+            # Years of follow-up: an ordinary column, but known only after the outcome.
+            # Only someone who knows when it was written down can see the leak.
+            rng = np.random.default_rng(0)
+            short, long = rng.uniform(0, 5, len(died)), rng.uniform(5, 15, len(died))
+            column = np.where(died, short, long)
+            check("hidden_leak", column)
+        """,
         judge=_judge_leak,
         hint="Start from outcome == 'died_within_5_years', and add a little noise.",
     ),
