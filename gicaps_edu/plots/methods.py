@@ -25,8 +25,9 @@ from gicaps_edu.plots.style import (
 __all__ = ["plot_overlap_trial", "plot_settings"]
 
 MEASURES = (
-    "In the square {overlap:.1%}, gap {gap:.1f},\n"
-    "drift {drift:.2f}, novelty {novelty:.2f}"
+    "In the square {overlap:.1%},\n"
+    "gap {gap:.1f}, drift {drift:.2f},\n"
+    "novelty {novelty:.2f}"
 )
 
 
@@ -39,9 +40,9 @@ def plot_overlap_trial(trial: OverlapTrial) -> Picture:
         f"The classes share the dashed square, {MINORITY_LOW} to {trial.majority_high}",
         alt.replace("\n", " "),
         columns=3,
-        size=(12, 5),
+        size=(11, 5.2),
     )
-    fix_margins(picture, top=1.25, bottom=0.7)
+    fix_margins(picture, top=1.6, bottom=0.7)
     corner, side = (MINORITY_LOW, MINORITY_LOW), trial.majority_high - MINORITY_LOW
     for ax, (role, new) in zip(axes, trial.new.items(), strict=True):
         scatter(ax, trial.scene.majority, "majority")
@@ -52,7 +53,7 @@ def plot_overlap_trial(trial: OverlapTrial) -> Picture:
         )
         plane(ax, (180, 520))
         ax.set(xticks=[200, 500], yticks=[200, 500])  # each tick slows a live figure
-        ax.set_title(f"{ROLES[role].label}\n{words[role]}", y=1, size="small")
+        ax.set_title(f"{ROLES[role].label}\n{words[role]}", y=1)
         ax.label_outer()
     return picture
 

@@ -38,9 +38,10 @@ def frame(ax: Axes, points: Points, margin: float = 20) -> None:
 def plot_classes(scene: Scene) -> Picture:
     """The two classes, before any resampling."""
     counts = f"{len(scene.real)} minority points and {len(scene.majority)} majority"
+    a0, a1 = scene.real.mean(axis=0)[:2]
     picture, ax = new_picture(
         titled(counts, scene.picked),
-        f"Scatter plot of {counts} points. The minority lies towards the upper right.",
+        f"Scatter plot of {counts} points. The minority centres on {a0:.0f}, {a1:.0f}.",
     )
     scatter(ax, scene.majority, "majority")
     scatter(ax, scene.real, "minority")

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 import matplotlib as mpl
 import numpy as np
+import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
@@ -57,26 +58,8 @@ def _settings() -> dict[Any, Any]:
     assert package is not None and package.origin is not None
     fontManager.addfont(Path(package.origin).parent / "fonts" / "ipaexg.ttf")
     return {
-        # Large enough for the back of a classroom.
-        **dict.fromkeys(["font.size", "axes.labelsize", "axes.titlesize"], 15.3),
-        **dict.fromkeys(["xtick.labelsize", "ytick.labelsize", "legend.fontsize"], 14),
-        **dict.fromkeys(
-            ["axes.linewidth", "xtick.major.width", "ytick.major.width"], 1.9
-        ),
-        **dict.fromkeys(
-            ["lines.markersize", "xtick.major.size", "ytick.major.size"], 9
-        ),
-        **dict.fromkeys(["grid.linewidth", "patch.linewidth"], 1.5),
-        "lines.linewidth": 2.25,
-        "lines.solid_capstyle": "round",
-        # Set outright, so that a user's own style leaves our figures readable.
-        **dict.fromkeys(["text.color", "axes.labelcolor", "axes.edgecolor"], INK),
-        **dict.fromkeys(["xtick.color", "ytick.color"], INK),
-        **dict.fromkeys(["figure.facecolor", "axes.facecolor", "patch.edgecolor"], "w"),
-        "patch.force_edgecolor": True,
-        "axes.axisbelow": True,
-        "axes.grid": False,
-        "grid.color": ".8",
+        **sns.axes_style("ticks"),
+        **sns.plotting_context("talk", font_scale=0.85),
         "axes.spines.top": False,
         "axes.spines.right": False,
         "font.family": ["DejaVu Sans", "IPAexGothic"],

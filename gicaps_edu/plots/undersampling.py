@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
@@ -11,6 +12,7 @@ from gicaps_edu._types import Indices, Points
 from gicaps_edu.plots.margins import fix_margins
 from gicaps_edu.plots.scenes import frame
 from gicaps_edu.plots.style import (
+    FAINT,
     INK,
     Picture,
     legend_below,
@@ -79,16 +81,21 @@ def plot_confusions(matrices: Mapping[str, pd.DataFrame]) -> Picture:
     )
     numbers = [str(number) for number in range(1, len(classes) + 1)]
     for ax, (name, counts) in zip(picture.axes, matrices.items(), strict=True):
-        shares = counts.div(counts.sum(axis=1), axis=0).to_numpy()
-        ax.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto")
-        for (row, column), count in np.ndenumerate(counts.to_numpy()):
-            colour = "white" if shares[row, column] > 0.55 else INK
-            look: dict = {"ha": "center", "va": "center", "size": "small"}
-            ax.text(column, row, f"{count:.0f}", color=colour, **look)
-        names = [f"{c} {n}" for c, n in zip(classes, numbers, strict=True)]
-        ax.set_xticks(range(len(classes)), numbers)
-        ax.set_yticks(range(len(classes)), names)
-        ax.spines[:].set_visible(False)
+        sns.heatmap(
+            counts.div(counts.sum(axis=1), axis=0),
+            annot=counts,
+            fmt=".0f",
+            annot_kws={"size": "small"},
+            vmin=0,
+            vmax=1,
+            cmap="Blues",
+            cbar=False,
+            linewidths=0.5,
+            linecolor=FAINT,
+            xticklabels=numbers,
+            yticklabels=[f"{c} {n}" for c, n in zip(classes, numbers, strict=True)],
+            ax=ax,
+        )
         ax.set(title=name, xlabel="Predicted", ylabel="True")
         ax.tick_params(length=0, labelrotation=0, labelsize="small")
         ax.label_outer()

@@ -71,4 +71,4 @@ def test_kept_rows_and_confusions_are_drawn_as_given():
     assert labelled(picture.axes[1])["Kept"].get_offsets().tolist() == [[4, 5]]
     ax = plot_confusions({"A": pd.DataFrame([[3, 1], [0, 2]])}).axes[0]
     assert [text.get_text() for text in ax.texts] == ["3", "1", "0", "2"]
-    assert ax.images[0].get_array().tolist() == [[0.75, 0.25], [0, 1]]
+    assert ax.collections[0].get_array().tolist() == [[0.75, 0.25], [0, 1]]
