@@ -61,7 +61,7 @@ def test_paragraphs_go_to_the_notes_and_marked_words_to_a_slide(deck_of):
 def test_a_question_has_its_facts_and_figure_and_not_its_answer(deck_of):
     asks = '<span class="slide">Ten dots.</span> More.\n\n**Predict first.** Where?'
     answer = text('<span class="slide">There.</span>')
-    _, asked, answered = deck_of(figure("dots"), text(asks, "with-figure"), answer)
+    asked, answered = deck_of(figure("dots"), text(asks, "with-figure"), answer)
     assert shown(asked) == "Ten dots. Where?"
     assert 'alt="dots"' in asked.picture.content
     assert shown(answered) == "There."
@@ -73,8 +73,13 @@ def test_a_brief_reading_shares_its_figures_slide_and_ends_as_a_sentence(deck_of
     assert slide.picture and shown(slide) == "A hole."
 
 
+def test_a_list_keeps_the_sentence_that_it_completes(deck_of):
+    (slide,) = deck_of(text("Much talk. It counts if it\n\n1. is near;\n2. is ahead."))
+    assert shown(slide) == "It counts if it is near; is ahead."
+
+
 def test_a_list_of_questions_shares_a_slide(deck_of):
-    (slide,) = deck_of(text("**Predict first**, then drag.\n\n- Up?\n- Down?"))
+    (slide,) = deck_of(text("**Predict first**, then drag. Or Tab.\n\n- Up?\n- Down?"))
     assert shown(slide) == "Up? Down?"
 
 

@@ -3,8 +3,8 @@
 import re
 from itertools import groupby
 
-from gicaps_edu.classroom.slides.markup import parse, words
-from gicaps_edu.classroom.slides.parts import Part, marked
+from gicaps_edu.classroom.slides.markup import words
+from gicaps_edu.classroom.slides.parts import Part, lead_in, marked
 from gicaps_edu.classroom.slides.slide import (
     Slide,
     code,
@@ -17,6 +17,7 @@ from gicaps_edu.classroom.slides.slide import (
 )
 
 PROSE = ("paragraph", "question", "list")
+AIMS = "<p><strong>You will be able to</strong></p>"
 SHORT_CELL = 5  # lines: a bare value means little without the code that gave it
 IMPORT = re.compile(r"^from \S+ import (\([^)]*\)|.*)\n", re.M)
 CAPTION = 68  # letters: one line over a figure
@@ -40,9 +41,12 @@ def lesson_deck(lesson: list[Part]) -> list[Slide]:
 
 def _posed(paragraph: str) -> list[str]:
     """A question in bold, apart from the statements that lead up to it."""
-    html = parse(paragraph).select("p")[0].decode_contents()
-    if html.startswith("<strong>"):  # an exercise
+    prompt = PROMPT.match(paragraph)
+    if not prompt:  # an exercise
         return [paragraph]
+    html = paragraph[prompt.end() :].removesuffix("</p>")
+    if "?" not in html and "</strong>," in prompt[0]:  # a list of questions follows
+        return []
     if lead := re.match(r"([^?<]*\.)\s+(?=.*\?)", html, re.S):
         return [f"<p>{lead[1]}</p>", question(html[lead.end() :])]
     return [question(html)] if html else []
@@ -60,40 +64,43 @@ class _Deck:
         self.takes_lines = False  # may marked words join the last slide?
 
     def add_cell(self, parts: list[Part]) -> None:
-        lines: list[str] = []  # marked words, which wait in case a question follows
-        previous = None
+        """Marked words wait, since they may open the slide of what follows them."""
+        lines: list[str] = []
         if parts[0].cell.cell_type == "markdown":  # it reads no result, but moves on
             self.takes_lines = False
-        for part in parts:
-            hidden = part.tagged("no-slide") and part.kind != "heading"
-            if hidden or part.kind == "paragraph" or marked(part):
-                lines += [] if hidden else marked(part)
-            elif part.kind == "question":
-                self.ask(part, facts=lines)
-                lines = []
-            elif part.kind == "list" and previous == "question":
-                self.extend(
-                    [
-                        f'<div class="question">{item}</div>'
-                        for item in list_items(part.content)
-                    ]
-                )
-            elif part.kind == "formula" and fits([*lines, part.content]):
-                self.start(
-                    Slide(self.heading, [*lines, part.content]), takes_lines=True
-                )
-                lines = []
+        for before, part in zip([parts[0], *parts], parts, strict=False):
+            if part.tagged("no-slide") and part.kind != "heading":
+                pass
+            elif part.kind == "paragraph" or marked(part):
+                lines += marked(part)
+            elif part.kind == "list" and before.kind == "question":
+                items = list_items(part.content)
+                self.extend([f'<div class="question">{item}</div>' for item in items])
             else:
-                self.say(lines)
-                self.show(part)
+                self.show(part, lines, lead_in(before))
                 lines = []
             if part.kind in PROSE:
                 self.notes.append(part.content)
-            previous = part.kind
         self.say(lines)
 
-    def show(self, part: Part) -> None:
-        """Give a part the slides that its kind needs."""
+    def show(self, part: Part, lines: list[str], opening: list[str]) -> None:
+        """Give a part, and the marked words before it, the slides that they need."""
+        match part.kind:
+            case "question":
+                self.ask(part, facts=lines)
+            case "list" if not self.heading:  # the aims, under the title
+                self.extend([AIMS, *list_items(part.content)])
+            case "list":
+                self.start(Slide(self.heading))
+                self.extend([*lines, *opening, *list_items(part.content)])
+            case "formula":
+                self.start(Slide(self.heading), takes_lines=True)
+                self.extend([*lines, *opening, part.content])
+            case _:
+                self.say(lines)
+                self.show_alone(part)
+
+    def show_alone(self, part: Part) -> None:
         match part.kind:
             case "title":
                 self.start(Slide(words(part.content), is_title=True))
@@ -106,12 +113,6 @@ class _Deck:
                 self.latest_figure = part
             case "live":
                 self.start(Slide(picture=part))
-            case "list":
-                if self.heading:
-                    self.start(Slide(self.heading))
-                else:  # the aims, under the title
-                    self.extend(["<p><strong>You will be able to</strong></p>"])
-                self.extend(list_items(part.content))
             case "function":
                 for page in code_pages(part.content):
                     self.start(Slide(self.heading, [page]))
@@ -123,13 +124,14 @@ class _Deck:
                 source = IMPORT.sub("", part.cell.source).strip()
                 if len(source.splitlines()) <= SHORT_CELL:
                     self.result(code(source), printed(part.content))
-            case "formula":
-                self.result(part.content)
 
     def ask(self, part: Part, facts: list[str]) -> None:
         """A question's slide takes nothing from later cells, where its answer is."""
-        body = _posed(PROMPT.sub("<p>", part.content))
+        body = _posed(part.content)
         if part.tagged("with-figure"):
+            last = self.slides[-1]
+            if last.picture is self.latest_figure and not last.body:  # show it once
+                self.notes, self.notes_wait = self.slides.pop().notes, True
             self.start(Slide(body=[*facts, *body], picture=self.latest_figure))
         elif fits([*facts, *body]):
             self.start(Slide(self.heading, [*facts, *body]))

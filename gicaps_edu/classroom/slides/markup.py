@@ -14,6 +14,7 @@ from pygments.lexers import PythonLexer
 
 def _formula(latex: str, options: dict[str, Any]) -> str:
     """MathML. Formulas that stand side by side in a lesson get a line each."""
+    latex = re.sub(r"\|(\w+)\|", r"\\left|\1\\right|", latex)  # lengths, not "given"
     if not options["display_mode"]:
         return convert(latex)
     lines = filter(str.strip, re.split(r"\\qquad|(?<=,)\s*\\quad", latex))

@@ -103,6 +103,13 @@ def marked(part: Part) -> list[str]:
     return [f"<p>{_closed(span)}</p>" for span in parse(part.content).select(".slide")]
 
 
+def lead_in(part: Part) -> list[str]:
+    """A paragraph's unfinished last sentence, which a list or a formula completes."""
+    last = re.split(r"(?<=[.?!]) ", words(part.content))[-1]
+    is_open = part.kind == "paragraph" and re.search(r"[\w:]$", last)
+    return [f"<p>{escape(last)}</p>"] if is_open and not marked(part) else []
+
+
 def _closed(span: Tag) -> str:
     """The first half of a sentence needs a full stop when it stands alone."""
     html = span.decode_contents().strip().rstrip(",:;")

@@ -49,7 +49,7 @@ def printed(text: str) -> str:
 def table(html: str) -> str:
     """A table: large if it is brief."""
     rows = [row.get_text(" ", strip=True) for row in parse(html).select("tr")]
-    brief = len(rows) <= 5 and max(map(len, rows)) <= 36
+    brief = len(rows) <= 7 and max(map(len, rows)) <= 40
     return f'<div class="{"brief" if brief else "long"}">{html}</div>'
 
 
@@ -58,7 +58,7 @@ def height(html: str) -> int:
     tree = parse(html)
     if lines := tree.select(".code > code"):
         return CODE_LINE * _wrapped([line.get_text() for line in lines]) + 24
-    row = 72 if tree.select(".brief") else 43
+    row = 62 if tree.select(".brief") else 43
     if rows := tree.select("tr"):
         return row * len(rows) + 24
     if tree.samp:
