@@ -21,7 +21,8 @@ SIGN = "Drift is the size of the change, so drop its sign with abs."
 
 
 def _r(*tables: Points) -> float:
-    return np.corrcoef(np.vstack(tables), rowvar=False)[0, 1]
+    rows = np.vstack(tables)
+    return np.corrcoef(rows[:, 0], rows[:, 1])[0, 1]
 
 
 def _real_and_new() -> list[Inputs]:

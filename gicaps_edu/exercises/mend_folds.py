@@ -95,7 +95,8 @@ def _judge_patients(auc_for_new_patients: Function) -> Fault:
         if abs(reported - true) > 0.08:
             return f"a ROC AUC of {reported:.2f}; new patients give {true:.2f}", (
                 "A patient's visits are alike, so all must be on one side of a split. "
-                "StratifiedGroupKFold does that, when it is given groups=patient."
+                "StratifiedGroupKFold does that, when it is given groups=patient. "
+                'And the score must stay "roc_auc".'
             )
     return None
 

@@ -77,12 +77,12 @@ TRAINING_AND_TEST = Mend(
 
 def _judge_precision(report_precision: Function) -> Fault:
     training = draw_people(8_000, seed=0)
-    balanced = RandomUnderSampler(random_state=0).fit_resample(*training)
+    X_even, ill_even = RandomUnderSampler(random_state=0).fit_resample(*training)
     people, ill_people = draw_people(20_000, seed=1)
     for n in 20_000, 6_000:  # the ill come first, so the second clinic has more of them
         X, ill = people[:n], ill_people[:n]
         reported = as_number(run(report_precision, *training, X, ill))
-        true = scores(ill, predict_risk(*balanced, X) > 0.5)["precision"]
+        true = scores(ill, predict_risk(X_even, ill_even, X) > 0.5)["precision"]
         plain = scores(ill, predict_risk(*training, X) > 0.5)["precision"]
         outcome = f"a precision of {reported:.2f}, where the clinic will see {true:.2f}"
         if abs(reported - plain) < 0.01:
