@@ -1,7 +1,6 @@
 """Dates as people write them."""
 
 import re
-from collections.abc import Callable
 from unicodedata import normalize
 
 import numpy as np
@@ -9,10 +8,11 @@ import pandas as pd
 
 from gicaps_edu._intake.wording import quote
 from gicaps_edu._types import Mask
+from gicaps_edu.tables.cells import BadLine, Column
 
 _TIME = r"(?:[ T,]+\d{1,2}:\d\d.*)?"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_DAY = r"\d{1,2}(?:st|nd|rd|th|\.)?"
+_DAY = r"\d{1,2}(?!\d)(?:st|nd|rd|th|\.)?"
 _NAMED = rf"(?i)(?:[a-z]+,? )?(?:{_DAY}[ /-]?{_MONTH}|{_MONTH}[ /-]{_DAY}),?[ /-]?"
 YEAR_FIRST = re.compile(rf"(\d{{4}})[-/.](\d\d?)[-/.](\d\d?)({_TIME})")
 YEAR_LAST = re.compile(rf"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{{4}})({_TIME})")
@@ -31,26 +31,28 @@ def are_dates(texts: pd.Series) -> bool:
 
 
 def read_dates(
-    texts: pd.Series,
-    form: str | None = None,
-    where: Callable[[Mask], str] | None = None,
+    texts: pd.Series, form: str | None = None, column: Column | None = None
 ) -> pd.Series:
     """The dates, in whichever spelling each is. A time with a zone becomes UTC.
 
-    `form`, such as "%d/%m/%Y", reads those that do not speak for themselves. `where`
-    words the first of some texts for a message.
+    `form`, such as "%d/%m/%Y", reads those that do not speak for themselves. If the
+    texts are those of a file's `column`, messages give their line.
     """
     name, written = texts.name, texts.astype(object).fillna("").astype(str)
 
     def refuse(wrong: Mask, why: str) -> None:
         if wrong.any():
-            first = where(wrong) if where else quote(written[wrong].iloc[0])
-            raise ValueError(f"Column {quote(name)} has {first}, {why}")
+            first = column.where(wrong) if column else quote(written[wrong].iloc[0])
+            message = f"Column {quote(name)} has {first}, {why}"
+            raise (
+                BadLine(message, column.first(wrong)) if column else ValueError(message)
+            )
 
     dates = np.full(len(texts), np.datetime64("NaT", "us"))
     held = (written != "").to_numpy()
     if form is not None:
-        dates[held] = _parsed(written[held], form)
+        digits = written.str.contains("[0-9]").to_numpy(bool)  # pandas reads "today"
+        dates[digits] = _parsed(written[digits], form)
     iso = np.isnat(dates) & written.str.fullmatch(ISO).to_numpy(bool)
     dates[iso] = _parsed(written[iso], "ISO8601")
 

@@ -7,7 +7,8 @@ from itertools import islice
 from gicaps_edu._intake.wording import listing, quote
 
 # What spreadsheets save. Among all encodings, short files are often mistaken.
-UNICODE = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be"]
+UTF_8 = ["ascii", "utf_8"]
+UTF_16 = ["utf_16", "utf_16_le", "utf_16_be"]  # in which a separator has a zero byte
 LEGACY = {"cp1252": "Windows-1252", "cp932": "Shift-JIS"}
 WORD = re.compile(r"[A-Za-z]{0,20}[^\x00-\x7f](?:[A-Za-z]|[^\x00-\x7f])*")
 
@@ -32,10 +33,11 @@ def decode(content: bytes, encoding: str | None) -> str:
 def _guess(content: bytes) -> str | None:
     from charset_normalizer import from_bytes
 
+    candidates = UTF_16 if b"\0" in content else [*UTF_8, *LEGACY]
     # Tables are full of punctuation, which the default threshold takes for noise.
-    matches = from_bytes(content, cp_isolation=[*UNICODE, *LEGACY], threshold=10)
+    matches = from_bytes(content, cp_isolation=candidates, threshold=10)
     # Other text is hardly ever valid UTF-8, however odd the library finds a lone ≥.
-    utf_8 = (one for one in matches if one.encoding == "utf_8" and b"\0" not in content)
+    utf_8 = (one for one in matches if one.encoding == "utf_8")
     if (match := next(utf_8, matches.best())) is None:
         return None
     text = str(match)

@@ -15,7 +15,7 @@ from gicaps_edu.tables.cells import (
     holds,
 )
 from gicaps_edu.tables.numerals import NO_NUMBER, is_numeral
-from gicaps_edu.tables.values import MISSING
+from gicaps_edu.tables.options import MISSING
 
 GAPS = {"", *MISSING, *NO_NUMBER}
 

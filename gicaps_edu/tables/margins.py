@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gicaps_edu._intake.wording import listing, plain, quote
-from gicaps_edu.tables.cells import Body, Column, Columns
+from gicaps_edu.tables.cells import Body, Column, Columns, Rows
 from gicaps_edu.tables.layout import GAPS, is_word, number_places
 from gicaps_edu.tables.numerals import is_numeral
 
@@ -19,15 +19,16 @@ TOTAL = re.compile(
 UNITS = re.compile(
     r"[(\[（].*[)\]）]|.*[/%°].*|\w{1,4}|(?:year|month|week|hour|minute|second)s?"
 )
+PROSE = re.compile(r"[\s:：*※#。]|[^\x00-\x7f]{6}")  # and not just a name or an ID
 EDGE = 50  # the most rows that are looked at from the end, or from within
 
 
-def find_margins(columns: Columns, label: str, body: Body) -> dict[int, str]:
-    """What each such row is, by its line."""
-    rows = _Rows(columns, label, body)
+def find_margins(columns: Columns, label: str, body: Body, top: Rows) -> dict[int, str]:
+    """What each such row is, by its line. `top` has the first rows as written."""
+    rows = _Table(columns, label, body)
     kinds = {}
-    for row in range(min(3, rows.n - 1)):
-        if not (kind := rows.as_heading(row)):
+    for row, written in enumerate(list(top.values())[:-1][:3]):
+        if not (kind := rows.as_heading(row, written)):
             break
         kinds[row] = kind
     end = rows.n
@@ -63,7 +64,7 @@ def _cells(columns: Columns, body: Body, row: int) -> list[str]:
     return body.ragged.get(body.lines[row]) or list(map(cell, columns.values()))
 
 
-class _Rows:
+class _Table:
     """Questions about one row, which are answered by how it differs from the others."""
 
     def __init__(self, columns: Columns, label: str, body: Body) -> None:
@@ -107,14 +108,16 @@ class _Rows:
         pairs = zip(self.cells(row), self.columns, strict=False)
         return sum(plain(a) == plain(b) for a, b in pairs) > len(self.columns) / 2
 
-    def as_heading(self, row: int) -> str | None:
+    def as_heading(self, row: int, written: list[str]) -> str | None:
         """Words where all other rows have numbers."""
         if self.repeats_header(row):
             return "a second header"
         cells = self.cells(row)
         over = [c for i, c in enumerate(cells) if i in self.numeric and c not in GAPS]
-        if not over or any(map(is_numeral, over)) or self.has_class(row):
+        if any(map(is_numeral, over)) or self.has_class(row):
             return None
+        if not over:  # a dash is the unit of what has none
+            return "a row of units" if set(written) - {""} == {"-"} else None
         if sum(bool(UNITS.fullmatch(cell)) for cell in over) <= len(over) / 2:
             return "a second header"
         unnamed = cells[self.place : self.place + 1] in ([], [""], ["-"])
@@ -143,14 +146,17 @@ class _Rows:
         """Text that starts a row with no class, and with few cells or no numbers."""
         cells = self.cells(row)
         filled = {place: cell for place, cell in enumerate(cells) if cell}
+        has_label = self.place in filled and self.place > 0
         if not filled or self.has_class(row):
             return None
         place, text = next(iter(filled.items()))
         if place > 1 or not is_word(text) or self.count(place, text) > 1:
             return None
         numbers = [cell for i, cell in filled.items() if i in self.numeric]
-        if len(filled) == 1 or (any(map(is_word, numbers)) and len(filled) == 2):
-            return "a note" if len(filled) < len(self.columns) else None
         ragged = self.body.lines[row] in self.body.ragged
-        wordy = ragged or sum(map(is_word, numbers)) > 1
-        return "a note" if wordy and not any(map(is_numeral, numbers)) else None
+        if len(filled) == 1:
+            is_note = bool(ragged or numbers or PROSE.search(text))
+        else:
+            wordy = ragged or len(numbers) > has_label
+            is_note = wordy and all(map(is_word, numbers))
+        return "a note" if is_note else None

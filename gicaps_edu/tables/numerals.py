@@ -111,8 +111,9 @@ class Numerals:
         whole = set(filter(str.isdigit, self.bare))
         if not whole or not all(map(PAIR.fullmatch, self.bare.keys() - whole)):
             return False
-        pairs = PAIR.findall(self.joined)
-        return bool(pairs) and all(int(a) < int(b) <= 20 for a, b in pairs)
+        pairs = {(int(a), int(b)) for a, b in set(PAIR.findall(self.joined))}
+        halves = all(b == 5 for _, b in pairs)
+        return not halves and all(a < b <= 20 for a, b in pairs)
 
     def values(self, mark: str) -> Floats:
         """Each text's number, or NaN for none. All must fit the mark."""

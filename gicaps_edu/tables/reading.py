@@ -4,21 +4,21 @@ import re
 import warnings
 from collections.abc import Iterable, Mapping
 from itertools import zip_longest
-from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from gicaps_edu._intake.wording import counted, listing, plain, quote
+from gicaps_edu._intake.wording import counted, listing, quote
 from gicaps_edu.tables import arff, layout, margins
 from gicaps_edu.tables.cells import BadLine, Column, Rows, refuse_above
 from gicaps_edu.tables.decoding import decode
 from gicaps_edu.tables.delimited import SEPARATORS, TextFile
 from gicaps_edu.tables.numerals import NO_NUMBER, Numerals, is_numeral, proved_marks
+from gicaps_edu.tables.options import Choices, check_options, gather_choices, several
 from gicaps_edu.tables.source import remember
-from gicaps_edu.tables.values import Choices, read_features, read_labels
+from gicaps_edu.tables.values import read_features, read_labels
 from gicaps_edu.tables.workbooks import Sheet
 
 MAX_BYTES = 200_000_000
@@ -76,8 +76,8 @@ def read_table(
     skip_lines
         Lines, counted from 1, that are not data: totals, units or notes.
     """
-    path, label, skip = Path(path).expanduser(), str(label), _several(skip_lines)
-    _check_options(separator, decimal, header_line, skip)
+    path, label, skip = Path(path).expanduser(), str(label), several(skip_lines)
+    check_options(separator, decimal, header_line, skip)
     _check_file(path)
     file, declared_header, declared_text = _open(
         path, label, sheet, encoding, separator, set(skip)
@@ -89,7 +89,7 @@ def read_table(
         raise ValueError(f"There are no rows under the header on line {header_line}.")
 
     names = layout.column_names(header)
-    choices = _choices(names, decimal, missing, text, numbers, dates)
+    choices = gather_choices(names, decimal, missing, text, numbers, dates)
     choices.text = {*choices.text, *declared_text} - set(choices.numbers)
     commas = file.separator == ","
     no_number, proved = _first_look(sample, names, label, choices)
@@ -103,7 +103,7 @@ def read_table(
     if len(columns) < 2:
         raise ValueError(f"There is no column beside the label, {quote(label)}.")
 
-    not_data = margins.find_margins(columns, label, body)
+    not_data = margins.find_margins(columns, label, body, sample)
     advice = margins.describe(not_data, columns, body)
     advice += f" To leave such lines out, give skip_lines={sorted([*skip, *not_data])}."
     labels = columns.pop(label)
@@ -181,51 +181,6 @@ def _first_look(
     return no_number, proved_marks(found)
 
 
-def _choices(
-    names: list[str],
-    decimal: str | None,
-    missing: Any,
-    text: Any,
-    numbers: Any,
-    dates: Any,
-) -> Choices:
-    def named(option: str, given: Any) -> dict[str, Any]:
-        """What an option says of each column, which it may name in any letter case."""
-        given = given if isinstance(given, Mapping) else dict.fromkeys(_several(given))
-        found = {}
-        for wanted, value in given.items():
-            alike = [name for name in names if name == str(wanted)]
-            if not (alike := alike or [n for n in names if plain(n) == plain(wanted)]):
-                raise ValueError(
-                    f"{option}= names {quote(wanted)}, but the columns are "
-                    f"{listing(map(quote, names), 60)}."
-                )
-            found |= dict.fromkeys(alike, value)
-        return found
-
-    text, numbers = named("text", text), named("numbers", numbers)
-    dates = named("dates", dates)
-    if twice := text.keys() & numbers.keys() | dates.keys() & {*text, *numbers}:
-        raise ValueError(
-            f"Name {quote(min(twice))} in only one of text=, numbers= and dates=."
-        )
-    if isinstance(missing, Mapping):
-        missing = named("missing", missing)
-    else:
-        missing = dict.fromkeys(set(names) - set(text), _several(missing))
-    listed = {name: _spellings(values) for name, values in missing.items()}
-    return Choices(decimal, listed, text, numbers, dates)
-
-
-def _spellings(values: Any) -> list[str]:
-    texts = [str(value).strip() for value in _several(values)]
-    return texts + [text[:-2] for text in texts if re.fullmatch(r"-?\d+\.0", text)]
-
-
-def _several(values: Any) -> list[Any]:
-    return list(values) if pd.api.types.is_list_like(values) else [values]
-
-
 def _check_classes(labels: Column, y: pd.Series, choices: Choices) -> None:
     """A list in `missing` reaches the labels too, where 0 is more often a class."""
     if not choices.missing.get(labels.name) or not y.hasnans:
@@ -244,21 +199,6 @@ def _check_classes(labels: Column, y: pd.Series, choices: Choices) -> None:
     if codes or y.nunique() < 2:
         raise ValueError(message)
     warnings.warn(message.replace("would empty", "has emptied"), stacklevel=3)
-
-
-def _check_options(
-    separator: str | None, decimal: str | None, header_line: Any, skip: list[Any]
-) -> None:
-    if decimal not in (None, ".", ","):
-        raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
-    if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
-        raise ValueError(f'separator must be one character, as ";" is: {separator!r}.')
-    if not (header_line is None or isinstance(header_line, Integral)) or (
-        (header_line or 0) < 0
-    ):
-        raise ValueError(f"header_line={header_line!r} is neither a line nor 0.")
-    if wrong := [n for n in skip if not isinstance(n, int | Integral) or int(n) < 1]:
-        raise ValueError(f"skip_lines= counts lines from 1, and has {wrong[0]!r}.")
 
 
 def _check_file(path: Path) -> None:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -18,29 +17,10 @@ from gicaps_edu.tables.numerals import (
     proved_marks,
     replaced,
 )
+from gicaps_edu.tables.options import Choices
 
-MISSING = ("?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A", "<NA>")
 FLAGS = {"true": True, "false": False}
 WHOLE_LABEL = re.compile(r"(-?(?:0|[1-9][0-9]{0,14}))(?:[.,]00?)?")
-
-
-@dataclass
-class Choices:
-    """What the user said of the columns, under the names that the file gives them."""
-
-    decimal: str | None
-    missing: dict[str, list[str]]
-    text: Collection[str]
-    numbers: Collection[str]
-    dates: dict[str, str | None]
-
-    def no_value(self, name: str) -> list[str]:
-        return [*([] if name in self.text else MISSING), *self.missing.get(name, [])]
-
-    def no_value_numbers(self, name: str) -> list[float]:
-        """So that 0 stands for 0.0 too."""
-        listed = self.missing.get(name, [])
-        return [float(t) for t in listed if re.fullmatch(r"[+-]?\d+(\.\d*)?", t)]
 
 
 def read_features(
@@ -72,7 +52,7 @@ def read_features(
         elif name in choices.dates:
             column = written[name]
             texts, form = column.texts.rename(name), choices.dates[name]
-            features[name] = column.spread(read_dates(texts, form, column.where))
+            features[name] = column.spread(read_dates(texts, form, column))
         elif name not in choices.text and (flags := _flags(written[name])) is not None:
             features[name] = flags.astype(float) if flags.hasnans else flags
         else:
@@ -119,11 +99,10 @@ def _numerals(column: Column, insist: bool) -> Numerals | None:
     """The column's numerals, if at least half of its values are numbers."""
     texts, filled = column.texts, column.rows(column.texts != "")
     if not insist and len(texts) > 1000 and filled.any():  # spares names a full pass
-        rows = np.random.default_rng(0).choice(column.codes[filled], 300)
-        if (
-            not any(map(is_numeral, texts.iloc[rows]))
-            and texts.iloc[rows].nunique() > 9
-        ):
+        some = set(
+            texts.iloc[np.random.default_rng(0).choice(column.codes[filled], 100)]
+        )
+        if len(some) > 50 and not any(map(is_numeral, some)):
             return None
     stored = np.zeros(len(texts), bool)
     if column.numbers is not None:

@@ -1,11 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from openpyxl import Workbook
 from pandas.testing import assert_frame_equal, assert_series_equal
 
 from gicaps_edu import load_dataset, read_table
-from gicaps_edu.tables import example_file, workbooks
+from gicaps_edu.tables import example_file, unpacking
 from tools.make_untidy_example import untidy_wines
 
 CLEAN = """\
@@ -23,31 +22,8 @@ X_CLEAN = pd.DataFrame(
     }
 )
 Y_CLEAN = pd.Series(["bénin", "bénin", "décès"], name="Résultat")
+GUESSED = pytest.mark.filterwarnings("ignore:The file is not UTF-8")
 COMMAS = CLEAN.replace(",", ";").replace(".", ",")
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, label="y", **options):
-        path = tmp_path / "table.csv"
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_table(path, label=label, **options)
-
-    return read
-
-
-@pytest.fixture
-def workbook(tmp_path):
-    def workbook(**sheets):
-        book = Workbook()
-        for name, rows in sheets.items():
-            sheet = book.create_sheet(name)
-            for row in rows:
-                sheet.append(row)
-        book.save(tmp_path / "table.xlsx")
-        return tmp_path / "table.xlsx"
-
-    return workbook
 
 
 def each_line(text, form):
@@ -85,6 +61,7 @@ SAME = {
 }
 
 
+@GUESSED
 @pytest.mark.parametrize("kind", SAME)
 def test_each_way_of_saving_gives_the_clean_table(read, kind):
     X, y = read(SAME[kind], " RÉSULTAT")
@@ -92,6 +69,7 @@ def test_each_way_of_saving_gives_the_clean_table(read, kind):
     assert_series_equal(y, Y_CLEAN)
 
 
+@GUESSED
 @pytest.mark.parametrize("encoding", ["cp932", "utf-8", "utf-8-sig", "utf-16"])
 def test_japanese(read, encoding):
     text = "健康診断の結果\r\n年齢,地域,診断\r\n34,東京,陰性\r\n５１,大阪,陽性\r\n"
@@ -155,6 +133,20 @@ def test_shipped_sets_read_as_pandas_reads_them(name):
         ("a:y\n1:p\n", {"separator": ":"}, [1]),
         ("Label,y\na,y\n1,p\n", {"header_line": 2}, [1]),
         ("a,y\nМосква,p\n".encode("cp1251"), {"encoding": "cp1251"}, ["Москва"]),
+        ("a、y\n1.5、p\n", {"separator": "、"}, [1.5]),
+        ('a、y\n"b、c"、p\n', {"separator": "、"}, ["b、c"]),
+        ("a  y\n 1   p\n22   q\n", {"separator": " "}, [1, 22]),
+        ("a,y\n$-,p\n$5,q\n $ -   ,q\n", {}, [0, 5, 0]),
+        ("a;y\n- €;p\n5,5 €;q\n", {}, [0, 5.5]),
+        ("a,y\n$-,p\n5,q\n", {}, [0, 5]),
+        ("a,y\n$(2.50),p\n($3),q\n$4,q\n", {}, [-2.5, -3, 4]),
+        ("a,y\n▲2,p\n4,q\n", {}, [-2, 4]),
+        ("a,y\n(1),p\n(2),q\n", {}, ["(1)", "(2)"]),
+        ("a,y\n08,p\n14,q\n09,q\n", {}, ["08", "14", "09"]),
+        ("a,y\n08,p\n14,q\n09,q\n", {"numbers": ["A"]}, [8, 14, 9]),
+        ("a,y\n-12345678901234567,p\n", {}, ["-12345678901234567"]),
+        ('a,b,y\n1.250,"1,2",x\n2.375,3,y\n', {"text": "b"}, [1.25, 2.375]),
+        ("a;b;y\n1.250;1,5;x\n2.375;3;y\n", {}, [1250, 2375]),
     ],
 )
 def test_values(read, content, options, values):
@@ -214,6 +206,16 @@ def test_no_row_is_dropped(read):
         ("a,y\n1,p\n", {"separator": "tab"}, "separator must be"),
         ("a,y\n1,p\n", {"header_line": 0}, "header_line=0"),
         ("a,y\n1,p\n", {"text": ["b"]}, "text= names 'b'"),
+        ("a,y\n1,p\n", {"missing": {"b": [0]}}, "missing= names 'b'"),
+        ("a,y\n1,p\n", {"text": "a", "dates": "a"}, "'a' in only one"),
+        ("a,y\n1,p\n", {"skip_lines": [0]}, "counts lines from 1"),
+        ("a,y\n1,p\n", {"header_line": -1}, "header_line=-1"),
+        ("a,y\n1,p\n", {"encoding": "klingon"}, "knows no encoding"),
+        ("a,y\n1,p\n2,p\nlow,q\n", {}, r"missing=\{'a': \["),
+        ('a,b,y\n1.250,"1,2",x\n2.375,3,y\n', {}, r"'b'.*list.*text=\['b'\]"),
+        ('a,b,y\n1.250,"3,1",x\n2.375,3,y\n', {}, "'a' has '1.250'.*decimal="),
+        ("a\tb\ty\n1.250\t1,2\tx\n2.375\t3\ty\n", {}, "'a' has '1.250'.*decimal="),
+        ('a,y\n1,"p\n2,q\n3,"r"\n', {}, "Line 2 opens a quotation mark"),
     ],
 )
 def test_messages_name_the_cause(read, content, options, message):
@@ -235,7 +237,7 @@ def test_size_limits(tmp_path, workbook, monkeypatch):
         file.truncate(201_000_000)
     with pytest.raises(ValueError, match="201 MB, and the limit is 200 MB"):
         read_table(tmp_path / "large.csv", "y")
-    monkeypatch.setattr(workbooks, "MAX_UNPACKED_BYTES", 100)
+    monkeypatch.setattr(unpacking, "MAX_UNPACKED_BYTES", 100)
     with pytest.raises(ValueError, match=r"Unpacked.*the limit"):
         read_table(workbook(Data=[["a", "y"], [1, 0]]), "y")
 
@@ -246,3 +248,94 @@ def test_the_example_is_what_its_script_makes():
     assert (
         X["Density"].tolist() == load_dataset("wine_quality_red")[0]["density"].tolist()
     )
+
+
+@pytest.mark.parametrize("separator", ",;")
+@pytest.mark.parametrize(
+    ("usual", "late", "expected"),
+    [
+        ("12", "007", "007"),
+        ("12", '"007"', "007"),
+        ("12", "12345678901234567", "12345678901234567"),
+        ("12", "1.5", 1.5),
+        ("12", "１２", 12),
+        ("0.5", '"1,234.5"', 1234.5),
+        ("0.5", "0.30000000000000004", 0.1 + 0.2),
+        ('"0,5"', '"1,05"', 1.05),
+        ("", "word", "word"),
+    ],
+)
+def test_a_cell_far_below_the_first_rows_counts(read, separator, usual, late, expected):
+    rows = [f"{cell}{separator}p" for cell in ["a", *[usual] * 250, late]]
+    assert read("\n".join(rows), "p", header_line=1)[0]["a"].iloc[-1] == expected
+
+
+@pytest.mark.parametrize(
+    ("late", "message"),
+    [
+        ("1;p", "Line 252 has 2 cells"),
+        ("1;2;p;3", "Line 252 has 4 cells"),
+        ('1;2;"p', "Line 252 opens a quotation mark"),
+        ("1;low;p", "'low' on line 252"),
+        ("1;1.250;p", "'1.250' on line 252.*decimal="),
+    ],
+)
+def test_a_fault_far_below_the_first_rows_is_found(read, late, message):
+    with pytest.raises(ValueError, match=message):
+        read("a;b;y\n" + "1;2;p\n" * 250 + late + "\n1;2;q\n")
+
+
+@pytest.mark.parametrize("dash", "－−ー-")
+def test_a_dash_among_numbers_is_no_value_and_wide_labels_are_numbers(read, dash):
+    X, y = read(f"a,y\n{dash},１\n５,０\n")
+    assert X["a"].fillna(-1).tolist() == [-1, 5]
+    assert y.tolist() == [1, 0]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("label", ["≥5", "○", "×", "não", "良", "±", "5µg"])
+@pytest.mark.parametrize("n_rows", [2, 2000])
+def test_utf_8_is_never_taken_for_something_else(read, label, n_rows):
+    rows = "".join(f"{n / 8},{label if n % 9 == 0 else 0}\n" for n in range(n_rows))
+    assert set(read("a,y\n" + rows)[1]) == {label, "0"}
+
+
+@pytest.mark.parametrize(("word", "encoding"), [("não", "cp1252"), ("良", "shift_jis")])
+def test_a_guess_at_a_legacy_encoding_is_said(read, recwarn, word, encoding):
+    content = f"a,y\n1,{word}\n2,{word}\n".encode(encoding)
+    with pytest.warns(UserWarning, match="(1252|Shift-JIS).*encoding=") as caught:
+        guessed = read(content)[1][0]
+    assert guessed in str(caught[0].message)
+    assert caught[0].filename.endswith("conftest.py")
+    assert read(content, encoding=encoding)[1][0] == word
+    assert not recwarn
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8-sig", "UTF8", "latin-1", "utf-32", "cp850"]
+)
+def test_any_named_encoding(read, encoding):
+    X, y = read("é,y\n1,não\n".encode(encoding), encoding=encoding)
+    assert (list(X), y[0]) == (["é"], "não")
+
+
+@pytest.mark.parametrize("zero", [[0], ["0"], 0, [0.0]])
+def test_no_value_in_one_column(read, zero):
+    content = "glucose,births,y\n0,0,0\n0.0,1,1\n5.5,0,0\n"
+    X, y = read(content, missing={"Glucose": zero})
+    assert X.fillna(-1).to_dict("list") == {
+        "glucose": [-1, -1, 5.5],
+        "births": [0, 1, 0],
+    }
+    assert y.tolist() == [0, 1, 0]
+
+
+def test_a_list_of_no_values_does_not_take_a_class_in_silence(read):
+    for labels in ["0101", "0120"]:
+        with pytest.raises(ValueError, match=r"class '0', of 2 rows.*missing=\{"):
+            read("a,y\n" + "".join(f"5,{one}\n" for one in labels), missing=["0"])
+    content = "a,y\n1,p\nunknown,q\n3,unknown\n"
+    with pytest.warns(UserWarning, match="class 'unknown', of 1 row"):
+        X, y = read(content, missing=["unknown"])
+    assert (X["a"].count(), y.count()) == (2, 2)
+    assert read(content, missing={"a": "unknown", "y": "unknown"})[1].count() == 2

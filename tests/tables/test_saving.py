@@ -1,4 +1,6 @@
 import csv
+import datetime
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -42,7 +44,9 @@ def awkward_table():
 
 
 def test_text_is_no_formula_in_csv(tmp_path):
-    path = save_table(tmp_path / "t.csv", *awkward_table())
+    with pytest.warns(UserWarning, match="13 cells.*'=text'.*apostrophe") as caught:
+        path = save_table(tmp_path / "t.csv", *awkward_table())
+    assert caught[0].filename == __file__
     with path.open(encoding="utf-8-sig", newline="") as file:
         header, *rows = csv.reader(file, quoting=csv.QUOTE_NONNUMERIC)
     assert header == ["'=text", "'-n", "mixed", "'@y"]
@@ -91,7 +95,61 @@ def test_refusals_leave_no_file(tmp_path):
         ("t.csv", X + 0.5, (X, Y), "after any scaling"),
         ("t.csv", X[["age"]], (X, Y), "columns of the real X"),
         ("t.xlsx", X.assign(note="\x07"), None, "cannot hold"),
+        ("t.xlsx", X.assign(note="\uffff"), None, "cannot hold"),
     ]:
         with pytest.raises(ValueError, match=message):
             save_table(tmp_path / name, table, Y, real=real)
+    assert not list(tmp_path.iterdir())
+
+
+@BOTH
+@pytest.mark.filterwarnings("error")
+def test_signs_come_back_unchanged(tmp_path, suffix):
+    table = pd.DataFrame({"test": ["-", "+", "++", "＋", "+/-", "-5%"], "n": -np.inf})
+    labels = ["+1", "-1"] * 3
+    back, y = read_table(save_table(tmp_path / f"t{suffix}", table, labels), "label")
+    assert_frame_equal(back, table)
+    assert y.tolist() == labels
+
+
+@pytest.mark.parametrize(
+    "text", ["-1+2", "+A1", "＝1", "-2+cmd|' /C x'!A0", "@A1", "=1"]
+)
+def test_what_could_run_is_escaped(tmp_path, text):
+    with pytest.warns(UserWarning, match="1 cell"):
+        path = save_table(tmp_path / "t.csv", pd.DataFrame({"a": [text]}), [0])
+    assert pd.read_csv(path)["a"][0] == f"'{text}"
+
+
+@BOTH
+def test_values_come_back_exactly(tmp_path, suffix):
+    rng = np.random.default_rng(0)
+    days = [
+        datetime.datetime(*one) for one in [(1850, 1, 5), (1900, 2, 28), (2024, 1, 5)]
+    ]
+    days.append(datetime.datetime(2024, 1, 5, 23, 59, 59, 123456))
+    table = pd.DataFrame(
+        {
+            "id": [12345678901234567, -(2**62) - 1, 10**15 + 1, 7] * 25,
+            "x": rng.normal(size=100) * 10.0 ** rng.integers(-12, 12, 100),
+            "day": days * 25,
+            "text": ["a\r\nb", "_x0041_", "a\rb", "a_x005F_b"] * 25,
+        }
+    )
+    path = save_table(tmp_path / f"t{suffix}", table, [0, 1] * 50)
+    back, _ = read_table(path, "label", dates=["day"])
+    back["id"] = back["id"].map(int)
+    assert back.to_dict("list") == table.to_dict("list")
+
+
+@BOTH
+def test_a_write_that_fails_leaves_no_file(tmp_path, suffix, monkeypatch):
+    def fill_the_disk(path, content):
+        with path.open("wb") as file:
+            file.write(content[:100])
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
+    with pytest.raises(OSError, match="No space"):
+        save_table(tmp_path / f"t{suffix}", X, Y)
     assert not list(tmp_path.iterdir())
