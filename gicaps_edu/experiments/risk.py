@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from imblearn.over_sampling import SMOTE, RandomOverSampler
-from numpy.typing import ArrayLike
 from sklearn.model_selection import train_test_split
 
 from gicaps_edu._types import Floats, Mask, Points
+from gicaps_edu.evaluation.decision.curves import cost_curves, reliability
 from gicaps_edu.experiments.draws import many_draws
 from gicaps_edu.experiments.screening import predict_risk, rare_cancer
 from gicaps_edu.sampling import GICaPS
@@ -50,29 +50,6 @@ def cost_threshold(miss: float) -> float:
 def cost_per_100(ill: Mask, called: Mask, miss: float) -> float:
     """The cost for every 100 people: 1 for a false alarm, and `miss` for a miss."""
     return float(100 * np.mean(miss * (ill & ~called) + (~ill & called)))
-
-
-def reliability(ill: ArrayLike, risks: pd.DataFrame) -> pd.DataFrame:
-    """For each column of risks, in ten bands: the mean risk, and the share who are ill.
-
-    A band of under 30 people is left out, as its share would be mostly chance.
-    """
-    people = risks.assign(ill=np.asarray(ill)).melt("ill", var_name="method")
-    people["band"] = np.minimum(np.floor(10 * people["value"]), 9).astype(int)
-    bands = people.groupby(["method", "band"]).agg(
-        predicted=("value", "mean"), observed=("ill", "mean"), people=("ill", "size")
-    )
-    return bands.loc[list(risks)].query("people >= 30").reset_index()
-
-
-def cost_curves(ill: Mask, risks: pd.DataFrame, miss: float) -> pd.DataFrame:
-    """The cost per 100 people at each threshold (rows), for each column of risks."""
-    thresholds = pd.Index(np.arange(1, 100) / 100, name="threshold")
-    costs = {
-        method: [cost_per_100(ill, risk.to_numpy() > t, miss) for t in thresholds]
-        for method, risk in risks.items()
-    }
-    return pd.DataFrame(costs, index=thresholds)
 
 
 def correction_draws(n_draws: int = 30) -> pd.DataFrame:

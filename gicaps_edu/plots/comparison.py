@@ -4,22 +4,12 @@ from textwrap import fill
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
-from gicaps_edu.evaluation.comparison.scores import SCORES
-from gicaps_edu.plots.style import (
-    FAINT,
-    INK,
-    LAND,
-    ROLES,
-    Picture,
-    new_picture,
-    styled,
-)
+from gicaps_edu.evaluation.comparison.scores import LOSSES, TITLES
+from gicaps_edu.plots.intervals import draw_intervals
+from gicaps_edu.plots.style import INK, Picture, new_picture, styled
 
 __all__ = ["plot_differences"]
-
-LOOKS = {"SMOTE": ROLES["smote"], "GICaPS": ROLES["gicaps"]}
 
 
 @styled
@@ -30,62 +20,44 @@ def plot_differences(differences: pd.DataFrame, title: str | None = None) -> Pic
     methods = list(differences["method"].unique())
     panels = differences.groupby("score", sort=False)
     first = differences.iloc[0]
-    baseline, positive = _short(first["baseline"]), _short(first["positive"])
+    baseline, positive = short(first["baseline"]), short(first["positive"])
     picture, _ = new_picture(
         title or f"Does any method beat “{baseline}”? Positive: {positive}",
         f"For {len(methods)} methods, the difference from {baseline} with its 95% "
-        f"interval, in {', '.join(SCORES[score] for score, _ in panels)}.",
+        f"interval, in {', '.join(TITLES[score] for score, _ in panels)}.",
         columns=len(panels),
         size=(max(9, 3 + 3 * len(panels)), max(3.6, 2.2 + 0.33 * len(methods))),
         share=False,
     )
     for ax, (score, rows) in zip(picture.axes, panels, strict=True):
-        for row in rows.to_dict("records"):
-            _draw_row(ax, methods.index(row["method"]), row)
+        table = rows.set_index("method").reindex(methods)
+        table = table.rename(index=short, columns={"difference": "mean"})
+        draw_intervals(ax, table[["mean", "low", "high"]], named=ax is picture.axes[0])
+        for place, reason in enumerate(table["reason"].fillna("")):
+            _explain(ax, place, reason)
         ax.axvline(0, color=INK, linewidth=1)
-        ax.set_title(SCORES[score])
-        ax.set_xlabel("← better" if score == "brier" else "better →")
-        list_methods(ax, methods, named=ax is picture.axes[0])
+        ax.set_title(TITLES[score])
+        ax.set_xlabel("← better" if score in LOSSES else "better →")
     key = f"Difference from “{baseline}”, with its 95% interval. Hollow: may be zero."
     picture.supxlabel(fill(key, int(10 * picture.get_figwidth())), fontsize="small")
     return picture
 
 
-def method_look(method: str) -> tuple[str, str]:
-    """A method's colour and marker."""
-    look = LOOKS.get(method)
-    return (look.colour, look.marker) if look else (LAND, "o")
-
-
-def draw_interval(
-    ax: Axes, place: int, method: str, mean: float, low: float, high: float
-) -> None:
-    """A difference and its interval, with a hollow marker if that includes zero."""
-    colour, marker = method_look(method)
-    face = "white" if low <= 0 <= high else colour
-    ax.hlines(place, low, high, color=colour, linewidth=2.5)
-    ax.plot(mean, place, marker, color=colour, mfc=face, ms=10, mew=1.5)
-
-
-def list_methods(ax: Axes, methods: list[str], *, named: bool) -> None:
-    """Give each method a line, from the top down."""
-    ax.set_ylim(len(methods) - 0.5, -0.5)
-    ax.set_yticks(range(len(methods)), [_short(method) for method in methods])
-    ax.tick_params(labelleft=named, left=False)
-    ax.xaxis.set_major_locator(MaxNLocator(3))
-    ax.grid(axis="y", color=FAINT, linewidth=0.4)
-
-
-def _draw_row(ax: Axes, place: int, row: dict) -> None:
-    if pd.isna(row["difference"]):
-        cause = row["reason"].split(":")[0]
+def _explain(ax: Axes, place: int, reason: str) -> None:
+    """Say why a method's line has no interval."""
+    if reason:
         box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
         style: dict = {"ha": "center", "va": "center", "size": "x-small", "bbox": box}
-        ax.text(0.5, place, cause, transform=ax.get_yaxis_transform(), **style)
-        return
-    draw_interval(ax, place, row["method"], row["difference"], row["low"], row["high"])
+        ax.text(
+            0.5,
+            place,
+            reason.split(":")[0],
+            transform=ax.get_yaxis_transform(),
+            **style,
+        )
 
 
-def _short(name: object) -> str:
+def short(name: object) -> str:
+    """A user's name on one line, and short enough for an axis or a legend."""
     text = " ".join(str(name).split())
     return text if len(text) <= 32 else f"{text[:20]}…{text[-11:]}"

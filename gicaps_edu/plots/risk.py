@@ -1,12 +1,19 @@
-"""Predicted risk against what happened, and the cost of each threshold."""
+"""Predicted risk against what happened, how it ranks rows, and what it costs."""
 
+from itertools import cycle
+
+import numpy as np
 import pandas as pd
-from matplotlib.ticker import PercentFormatter
+from matplotlib.axes import Axes
+from matplotlib.ticker import FormatStrFormatter, PercentFormatter
 
-from gicaps_edu.plots.comparison import method_look
+from gicaps_edu.plots.comparison import short
+from gicaps_edu.plots.intervals import method_look
 from gicaps_edu.plots.style import (
     FAINT,
     INK,
+    LAND,
+    ROLES,
     Picture,
     legend_below,
     new_picture,
@@ -15,45 +22,115 @@ from gicaps_edu.plots.style import (
 
 __all__ = ["plot_cost_curves", "plot_reliability"]
 
+# For methods that have no look of their own.
+SPARE = [(LAND, "o"), (ROLES["recipe"].colour, "D"), (ROLES["new"].colour, "v")]
+
 
 @styled
-def plot_reliability(bands: pd.DataFrame) -> Picture:
+def plot_reliability(bands: pd.DataFrame, ylabel: str = "Share who are ill") -> Picture:
     """A reliability diagram for each method in the table from `reliability`."""
     methods = bands.groupby("method", sort=False)
     picture, _ = new_picture(
         "Below the diagonal, a model overstates the risk",
-        "Reliability diagrams, with the share who are ill against the predicted risk, "
-        f"for: {'; '.join(bands['method'].unique())}.",
+        f"Reliability diagrams, with the {ylabel.lower()} against the predicted risk, "
+        f"for: {'; '.join(map(str, bands['method'].unique()))}.",
         columns=len(methods),
-        size=(max(7, 3.8 * len(methods)), 4.7),
+        size=(max(7, 3.8 * len(methods)), 4.9),
     )
     for ax, (method, rows) in zip(picture.axes, methods, strict=True):
-        colour, marker = method_look(method.split(",")[0])
+        colour, marker = method_look(str(method))
         ax.plot(rows["predicted"], rows["observed"], marker=marker, color=colour)
+        if "low" in rows:
+            ax.vlines(rows["predicted"], rows["low"], rows["high"], colour, alpha=0.5)
         ax.axline((0, 0), slope=1, color=FAINT, linestyle="--", zorder=0)
-        ax.set(title=method, xlabel="Predicted risk", aspect="equal")
-        ax.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03))
-        for axis in ax.xaxis, ax.yaxis:
-            axis.set_ticks([0, 0.5, 1])
-            axis.set_major_formatter(PercentFormatter(1))
-    picture.axes[0].set_ylabel("Share who are ill")
+        ax.set(title=short(method), xlabel="Predicted risk")
+        _unit_square(ax)
+    picture.axes[0].set_ylabel(ylabel)
+    if "low" in bands:
+        picture.supxlabel("Upright lines are 95% intervals.", fontsize="small")
     return picture
 
 
 @styled
-def plot_cost_curves(curves: pd.DataFrame, threshold: float) -> Picture:
+def plot_ranking(curves: dict[str, dict], prevalence: float) -> Picture:
+    """Precision against recall, and the ROC curve, from `ranking_curves`."""
+    picture, (left, right) = new_picture(
+        "The higher a curve, the better the method ranks the rows",
+        f"Precision against recall, and the ROC curve, for: {'; '.join(curves)}.",
+        columns=2,
+        size=(10, 6),
+        share=False,
+    )
+    dashes = cycle(["-", "--", "-."])
+    for method, (colour, _) in _looks(list(curves)).items():
+        look = {"color": colour, "linestyle": next(dashes), "linewidth": 2}
+        left.step(*curves[method]["pr"], where="post", label=_label(method), **look)
+        right.plot(*curves[method]["roc"], **look)
+    guess = {"color": FAINT, "linestyle": ":", "zorder": 0}
+    left.axhline(prevalence, label="Guessing", **guess)
+    right.axline((0, 0), slope=1, **guess)
+    left.set(title="Precision against recall", xlabel="Recall", ylabel="Precision")
+    right.set(title="ROC curve", xlabel="Share of the rest called", ylabel="Recall")
+    for ax in left, right:
+        _unit_square(ax)
+    legend_below(picture, columns=2)
+    return picture
+
+
+@styled
+def plot_cost_curves(
+    curves: pd.DataFrame, threshold: float, unit: str = "people"
+) -> Picture:
     """The table from `cost_curves`, with a line at the threshold that cost suggests."""
     picture, ax = new_picture(
         "Compare how low each curve goes, and where",
-        f"Cost per 100 people against the threshold, for: {'; '.join(curves)}.",
-        size=(10, 5.2),
+        f"Cost per 100 {unit} against the threshold, "
+        f"for: {'; '.join(map(str, curves))}.",
+        size=(10, 5.6),
     )
-    for method, costs in curves.items():
-        colour, marker = method_look(method)
-        ax.plot(costs, color=colour, marker=marker, markevery=10, label=method)
-    label = f"Threshold by cost: {threshold:.2g}"
-    ax.axvline(threshold, color=INK, linestyle=":", label=label)
-    ax.set(xlabel="Threshold", ylabel="Cost per 100 people", xlim=(0, 1))
-    ax.set_ylim(bottom=0)
-    legend_below(picture)
+    for method, (colour, marker) in _looks(list(curves)).items():
+        look = {"color": colour, "marker": marker, "markevery": 0.1}
+        ax.plot(curves[method], label=_label(method), **look)
+    ax.axvline(
+        threshold, color=INK, linestyle=":", label=f"Threshold by cost: {threshold:.2g}"
+    )
+    for_scale = curves.attrs.get("for scale", {})
+    for (name, cost), dash in zip(for_scale.items(), ["--", "-."], strict=False):
+        label = f"{name}: {cost:,.{0 if cost >= 10 else 1}f}"
+        ax.axhline(cost, color=FAINT, linestyle=dash, zorder=0, label=label)
+    # Far above what having no model costs, the curves are of no interest.
+    highest = max([curves.max(axis=None), *for_scale.values()])
+    top = max(
+        min([highest, *(3 * cost for cost in for_scale.values())]), curves.min().max()
+    )
+    ax.set(xlabel="Threshold", ylabel=f"Cost per 100 {unit}", ylim=(0, 1.05 * top or 1))
+    if threshold < 0.05:
+        ax.set(xscale="log", xlim=(max(np.min(curves.index), threshold / 100), 1))
+        ax.xaxis.set_major_formatter(FormatStrFormatter("%g"))
+    else:
+        ax.set_xlim(0, 1)
+    legend_below(picture, columns=3)
     return picture
+
+
+def _looks(methods: list) -> dict:
+    """Each method's colour and marker, different from the others' as far as they go."""
+    spare, looks = cycle(SPARE), {}  # type: ignore[var-annotated]
+    for method in methods:
+        look = method_look(str(method))
+        looks[method] = (
+            next(spare) if look[0] == LAND or look in looks.values() else look
+        )
+    return looks
+
+
+def _label(method: object) -> str:
+    label = short(method)
+    return f" {label}" if label.startswith("_") else label  # or matplotlib hides it
+
+
+def _unit_square(ax: Axes) -> None:
+    ax.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03), aspect="equal")
+    for axis in ax.xaxis, ax.yaxis:
+        axis.set_ticks([0, 0.5, 1])
+        axis.set_major_formatter(PercentFormatter(1))

@@ -62,6 +62,6 @@ def test_the_plot_draws_the_table_and_keeps_names_as_text():
     (ax,) = picture.axes
     assert [label.get_text() for label in ax.get_yticklabels()] == [ODD, "frail"]
     assert r"$\bad$ 癌" in picture.get_suptitle()
-    ends = ax.collections[0].get_segments()[0][:, 0]
+    ends = ax.lines[0].get_xdata()
     assert list(ends) == list(table.loc[0, ["low", "high"]])
     assert [text.get_text() for text in ax.texts] == ["failed on 1 of 4 folds"]

@@ -42,10 +42,30 @@ def test_true_risks_lie_on_the_diagonal_and_are_cheapest_at_the_cost_threshold()
     np.testing.assert_array_equal(drawn, curves["true"].reset_index())
 
 
-def test_a_risk_of_one_joins_the_top_band_and_thin_bands_are_left_out():
-    risks = pd.DataFrame({"m": [1.0] * 20 + [0.9] * 20 + [0.1] * 29})
-    bands = reliability(np.arange(69) < 10, risks)
-    assert bands[["observed", "people"]].to_numpy().tolist() == [[0.25, 40]]
+def test_a_risk_of_one_joins_the_top_band_and_a_thin_band_has_a_wide_interval():
+    risks = pd.DataFrame({"m": [1.0] * 10 + [0.9] * 10 + [0.01] * 200})
+    bands = reliability(np.arange(220) < 10, risks)
+    assert bands[["observed", "people"]].to_numpy().tolist() == [[0, 200], [0.5, 20]]
+    wilson = bands.loc[1, ["low", "high"]].tolist()
+    assert wilson == pytest.approx([0.299, 0.701], abs=1e-3)
+    upright = plot_reliability(bands).axes[0].collections[0].get_segments()[1]
+    assert upright[:, 1].tolist() == wilson
+
+
+@pytest.mark.parametrize("miss", [500, 9, 1 / 500])
+def test_the_thresholds_reach_the_best_one(miss):
+    X, ill = draw_people(3_000, 0)
+    risk = true_risk(X, 0.05)
+    curves = cost_curves(ill, pd.DataFrame({"m": risk}), miss)
+    slow = [cost_per_100(ill, risk > t, miss) for t in curves.index]
+    np.testing.assert_allclose(curves["m"], slow)
+    assert curves.index.min() < cost_threshold(miss) < curves.index.max()
+    if miss == 500:
+        least = min(cost_per_100(ill, risk > t, miss) for t in risk)
+        assert curves["m"].min() == pytest.approx(least)
+    lines = plot_cost_curves(curves, cost_threshold(miss)).axes[0].lines
+    blind = [line.get_ydata()[0] for line in lines[-2:]]
+    assert blind == pytest.approx([95, 5 * miss])
 
 
 def test_cost_counts_misses_and_false_alarms():

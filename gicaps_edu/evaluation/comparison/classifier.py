@@ -100,8 +100,8 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
         self._check_settings()
         if y is None:
             raise ValueError("fit requires y to be passed, but the target y is None.")
-        if np.shape(y)[1:] == (1,):
-            y = column_or_1d(y, warn=True)
+        if np.asarray(y).shape[1:] == (1,):
+            column_or_1d(y, warn=True)  # as every scikit-learn classifier warns
         seed = seed_of(self.random_state)
         study = new_study(_checked(X), y, groups, order)
         study = with_room_for(study, INNER_FOLDS, [seed])

@@ -98,7 +98,8 @@ def with_scores(
         raise ValueError("These results have no cost. Pass miss_cost= to compare.")
     if "log_loss" in scores and "log_loss" not in results:
         losses = run_of(results).extras["log_loss"]
-        results = results.join(losses, on=["method", "repeat", "fold"])
+        keys = pd.MultiIndex.from_frame(results[["method", "repeat", "fold"]])
+        results = results.assign(log_loss=losses.reindex(keys).to_numpy())
     return results, scores
 
 

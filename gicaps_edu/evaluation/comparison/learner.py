@@ -7,22 +7,19 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from imblearn.ensemble import BalancedBaggingClassifier
-from imblearn.over_sampling import SMOTEN
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.pipeline import Pipeline
 from sklearn.utils.class_weight import compute_class_weight, compute_sample_weight
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import has_fit_parameter
 
 from gicaps_edu._intake.columns import Kind, kind_of
 from gicaps_edu._intake.gaps import fill, learn_fills
+from gicaps_edu._intake.origins import find_origins
 from gicaps_edu._intake.resampling import resample
 from gicaps_edu._types import Floats, Indices
-from gicaps_edu.evaluation.comparison import models
-from gicaps_edu.evaluation.comparison.folds import Split
+from gicaps_edu.evaluation.comparison import models, needs
 from gicaps_edu.evaluation.comparison.preparation import (
     Prepared,
-    holds_categories,
     prepare,
     run_steps,
 )
@@ -34,12 +31,10 @@ from gicaps_edu.evaluation.comparison.remedies import (
 )
 from gicaps_edu.sampling.base import TableSampler
 
-Folds = Callable[[int], list[Split]]  # so many folds that follow groups and order
-
 
 def model_has(name: str) -> Callable[[Any], bool]:
     """For `available_if`: a method exists only if the user's model has it."""
-    return lambda self: self.model is None or hasattr(self.model, name)
+    return lambda self: self.model is None or models.offers(self.model, name)
 
 
 class Learner(ClassifierMixin, BaseEstimator):
@@ -58,7 +53,7 @@ class Learner(ClassifierMixin, BaseEstimator):
         X: pd.DataFrame,
         y: np.ndarray,
         prepared: Prepared | None = None,
-        folds: Folds | None = None,
+        folds: needs.Folds | None = None,
     ) -> Self:
         """Learn. `prepared` spares preparing X again for each of several methods."""
         steps, model = models.split(models.seeded(self.model, self.seed))
@@ -68,31 +63,42 @@ class Learner(ClassifierMixin, BaseEstimator):
         self.vote_weights_: Floats | None = None
         self.fills_: dict = {}  # for the user's table
         self.later_fills_: dict = {}  # for what the steps make of it
-        opened = models.is_wrapper(model) and self._must_open(model, X)
-        if not opened and _wants_users_columns(sampler):
+        inside = needs.remedy_inside(model, self.method, X, y)
+        real, origins = y, None
+        if not inside and needs.users_columns(sampler):
             self.fills_ = _number_fills(X)
-            X, y = self._resample_table(sampler, fill(X, self.fills_), y, True)
-            sampler, prepared, folds = None, None, None
+            X, y, origins = self._resample_table(sampler, fill(X, self.fills_), y, True)
+            sampler, prepared = None, None
         if prepared is None:
             prepared = prepare(steps, X, y, self.scale)
         self.steps_, self.preparation_ = prepared.steps, prepared.preparation
         self.notes_.append(prepared.note)
         scale = self.scale and not steps
 
-        if opened:  # the remedy goes inside, so that inner folds test on real rows
+        if inside:  # so that the wrapper's own folds test on real rows
             wrap = partial(Learner, method=self.method, scale=scale, seed=self.seed)
-            self.form_, self.coded_ = "table", False
-            model = self._with_folds(models.wrapped(model, wrap), folds)
+            model, self.form_, self.coded_ = models.wrapped(model, wrap), "table", False
+            needs.set_folds(model, folds, y, None)
             self.model_ = model.fit(prepared.table, y)
             return self
-        native = self.method != BAGGING and _wants_categories(model, prepared.table)
-        self.form_ = "columns" if native else "numbers"
-        if sampler is None:
-            rows = self._in_form(prepared.table) if native else prepared.rows
-            model = self._with_folds(model, None if self.method == BAGGING else folds)
+        if needs.categories(model, prepared.table):
+            if self.method == BAGGING:
+                self.notes_.append("Bagging takes arrays, so text was one-hot encoded.")
+            else:
+                self.form_ = "columns"
+        if sampler is not None:
+            rows, y, origins = self._resample(
+                sampler, prepared, y, scale, hasattr(model, "cv")
+            )
         else:
-            rows, y = self._resample(sampler, prepared, y, scale)
-        self.coded_ = self._needs_codes(model)
+            rows = (
+                prepared.rows
+                if self.form_ == "numbers"
+                else self._in_form(prepared.table)
+            )
+        if self.method != BAGGING:
+            needs.set_folds(model, folds, real, origins)
+        self.coded_ = needs.coded_labels(model, y)
         y = np.searchsorted(self.classes_, y) if self.coded_ else y
         self.model_ = self._fit_model(model, rows, y)
         return self
@@ -145,50 +151,33 @@ class Learner(ClassifierMixin, BaseEstimator):
             return self.preparation_.transform(table)
         return table if self.form_ == "table" else self.preparation_.columns(table)
 
-    def _must_open(self, wrapper: Any, X: pd.DataFrame) -> bool:
-        """Would the wrapper go wrong as a whole, on prepared and resampled rows?"""
-        inside = models.parts(wrapper)
-        if self._needs_codes(wrapper) or any(
-            isinstance(part, Pipeline) or _wants_categories(part, X) for part in inside
-        ):
-            return True
-        if self.method == WEIGHTS:
-            return not all(has_fit_parameter(part, "sample_weight") for part in inside)
-        return self.method != BASELINE and any(hasattr(part, "cv") for part in inside)
-
-    def _needs_codes(self, model: Any) -> bool:
-        """XGBoost takes no labels but 0, 1, 2, …"""
-        return self.classes_.tolist() != list(range(len(self.classes_))) and any(
-            models.comes_from(part, "xgboost") for part in models.parts(model)
-        )
-
-    def _with_folds(self, model: Any, folds: Folds | None) -> Any:
-        """Make the model's own folds follow the user's groups and order."""
-        if folds is None or getattr(model, "cv", "prefit") == "prefit":
-            return model
-        n = model.cv if isinstance(model.cv, int) else getattr(model.cv, "n_splits", 5)
-        return model.set_params(cv=folds(n))
-
     def _resample(
-        self, sampler: Any, prepared: Prepared, y: np.ndarray, scale: bool
-    ) -> tuple[Any, np.ndarray]:
+        self, sampler: Any, prepared: Prepared, y: np.ndarray, scale: bool, trace: bool
+    ) -> tuple[Any, np.ndarray, Indices | None]:
+        """The rows for the model, their labels and, if traced, their origins."""
         # GICaPS keeps text and dates out of its distances, here as anywhere.
         others = not all(Kind[kind].is_number for kind in prepared.preparation.kinds)
         if self.form_ == "columns" or (others and isinstance(sampler, TableSampler)):
             self.later_fills_ = _number_fills(prepared.table)
             table = fill(prepared.table, self.later_fills_)
-            table, y = self._resample_table(sampler, table, y, scale)
-            return self._in_form(table), y
-        rows, y = sampler.fit_resample(prepared.rows.copy(), y)
-        return prepared.snap(rows), self._after(sampler, y)
+            table, y, origins = self._resample_table(sampler, table, y, scale)
+            return self._in_form(table), y, origins
+        rows, labels = sampler.fit_resample(prepared.rows.copy(), y)
+        rows, labels = prepared.snap(rows), self._after(sampler, labels)
+        if not trace:
+            return rows, labels, None
+        before, after = pd.DataFrame(prepared.rows), pd.DataFrame(rows)
+        return (
+            rows,
+            labels,
+            find_origins(before, pd.Series(y), after, pd.Series(labels)),
+        )
 
     def _resample_table(
         self, sampler: Any, table: pd.DataFrame, y: np.ndarray, scale: bool
-    ) -> tuple[pd.DataFrame, np.ndarray]:
-        new = resample(
-            sampler, table, y, standardize=scale, round_counts=self.form_ == "columns"
-        )
-        return new.X, self._after(new.sampler, new.y)
+    ) -> tuple[pd.DataFrame, np.ndarray, Indices]:
+        new = resample(sampler, table, y, scale, round_counts=self.form_ == "columns")
+        return new.X, self._after(new.sampler, new.y), new.origins
 
     def _after(self, sampler: Any, y: Any) -> np.ndarray:
         if len(np.unique(y)) < len(self.classes_):
@@ -224,21 +213,6 @@ class Learner(ClassifierMixin, BaseEstimator):
             else:
                 raise TypeError("The model takes no weights, and has no predict_proba.")
         return model.fit(rows, y)
-
-
-def _wants_users_columns(sampler: Any) -> bool:
-    if sampler is None:
-        return False
-    inside = models.flatten(sampler)
-    return any(models.names_columns(s) or isinstance(s, SMOTEN) for s in inside)
-
-
-def _wants_categories(model: Any, table: pd.DataFrame) -> bool:
-    if models.names_columns(model):
-        return True
-    return models.reads_categories(model) and any(
-        holds_categories(kind_of(column)) for _, column in table.items()
-    )
 
 
 def _number_fills(table: pd.DataFrame) -> dict:

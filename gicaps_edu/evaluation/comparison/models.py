@@ -36,11 +36,19 @@ def checked(model: Any) -> Any:
             "The model resamples, so 'No resampling' would not be true of it. Take its "
             "sampler out, and pass that in samplers=, or as RemedyClassifier's method."
         )
-    if not steps or isinstance(steps[-1], type) or not hasattr(steps[-1], "predict"):
+    if not steps or isinstance(steps[-1], type) or not offers(steps[-1], "predict"):
         raise TypeError(f"model must be a classifier, such as SVC(), not {model!r}.")
     if is_regressor(steps[-1]):
         raise TypeError(f"model must be a classifier, and {model!r} is a regressor.")
     return model
+
+
+def offers(model: Any, method: str) -> bool:
+    """Will the model have this method once it is fitted?"""
+    last = flatten(model)[-1]
+    # Until it is fitted, a stack hides the methods of its default logistic regression.
+    stack = isinstance(last, StackingClassifier) and last.final_estimator is None
+    return stack or hasattr(model, method)
 
 
 def flatten(model: Any) -> list:
@@ -96,23 +104,6 @@ def wrapped(wrapper: Any, wrap: Callable[[Any], Any]) -> Any:
             grids = [{f"model__{k}": v for k, v in g.items()} for g in _grids(copy)]
             setattr(copy, name, grids if len(grids) > 1 else grids[0])
     return copy.set_params(estimator=wrap(copy.estimator))
-
-
-def reads_categories(model: Any) -> bool:
-    """Does the model take pandas categories, and gaps, as they are?"""
-    return (
-        comes_from(model, "lightgbm")
-        or getattr(model, "categorical_features", None) is not None
-        or bool(getattr(model, "enable_categorical", False))
-    )
-
-
-def names_columns(estimator: Any) -> bool:
-    """Do a model's or a sampler's settings point at columns of the user's table?"""
-    categorical = getattr(estimator, "categorical_features", None)
-    by_type = isinstance(categorical, str) and categorical == "from_dtype"
-    by_name = isinstance(getattr(estimator, "monotonic_cst", None), dict)
-    return by_name or not (categorical is None or by_type)
 
 
 def comes_from(estimator: Any, library: str) -> bool:

@@ -15,6 +15,7 @@ from gicaps_edu._intake.columns import Kind, as_floats, check_values, kind_of
 from gicaps_edu._intake.limits import MAX_CATEGORIES, MAX_VALUE
 from gicaps_edu._intake.wording import quote
 from gicaps_edu._types import Floats, Indices, Points
+from gicaps_edu.tables.dates import read_dates
 
 MAX_VALUES = 500_000_000  # 4 GB of floats
 MAX_OWN_CATEGORIES = 255  # as many as HistGradientBoostingClassifier takes
@@ -185,8 +186,6 @@ def _floats(column: pd.Series, learnt: Kind) -> Floats:
     is_date = learnt is Kind.DATE
     try:
         if kind_of(column) in (Kind.TEXT, Kind.MIXED):
-            from gicaps_edu.tables.dates import read_dates
-
             column = (read_dates if is_date else pd.to_numeric)(column.astype(object))
         if (kind_of(column) is Kind.DATE) != is_date:
             raise ValueError(f"It holds {quote(column.dropna().iloc[0])}.")

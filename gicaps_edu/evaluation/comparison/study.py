@@ -28,6 +28,7 @@ from gicaps_edu.evaluation.comparison.folds import (
     without_shared_groups,
 )
 from gicaps_edu.evaluation.comparison.preparation import check_size
+from gicaps_edu.tables.dates import read_dates
 
 EACH_CLASS = "each class in turn"
 
@@ -138,7 +139,9 @@ def with_room_for(study: Study, n_splits: int, seeds: list[int]) -> Study:
     return replace(study, groups=np.arange(len(study.y)))
 
 
-def without_small_classes(study: Study, n_splits: int, positive: Any) -> Study:
+def without_small_classes(
+    study: Study, n_splits: int, positive: Any, setting: str = "n_splits"
+) -> Study:
     """Leave out the classes that cannot be in every fold."""
     counts = study.groups_in_class()
     small = counts[counts < n_splits]
@@ -149,7 +152,7 @@ def without_small_classes(study: Study, n_splits: int, positive: Any) -> Study:
     listed = listing(f"{label!r} has {n}" for label, n in named.items())
     shortage = (
         f"{n_splits} folds need {n_splits} {unit} in a class, but {listed}. "
-        "Lower n_splits or merge classes."
+        f"Lower {setting} or merge classes."
     )
     left_out = np.isin(study.y, small.index)
     if len(counts) - len(small) < 2 or positive in named:
@@ -218,8 +221,6 @@ def _times(order: Any, n_rows: int) -> Indices:
             f"{missing.argmax()}. Fill them in, or drop those rows."
         )
     if is_text:
-        from gicaps_edu.tables.dates import read_dates
-
         numbers = pd.to_numeric(times, errors="coerce")
         try:
             times = numbers if numbers.notna().all() else read_dates(times.astype(str))

@@ -10,7 +10,7 @@ from gicaps_edu.evaluation.comparison import models
 from gicaps_edu.evaluation.comparison.folds import Split
 from gicaps_edu.evaluation.comparison.learner import Learner
 from gicaps_edu.evaluation.comparison.preparation import Prepared, prepare
-from gicaps_edu.evaluation.comparison.remedies import SAMPLERS, how_it_learns
+from gicaps_edu.evaluation.comparison.remedies import BAGGING, SAMPLERS, how_it_learns
 from gicaps_edu.evaluation.comparison.study import Study
 
 INNER_FOLDS = 3
@@ -58,9 +58,11 @@ class Training:
         resamples = not isinstance(method, str) or method in SAMPLERS
         for part in models.own_folds(self.model):
             name = type(part).__name__
-            if resamples and hasattr(part, "predict") and not models.is_wrapper(part):
+            if part is last and hasattr(part, "cv") and method != BAGGING:
+                continue  # it is given its folds
+            if resamples and hasattr(part, "predict") and not hasattr(part, "cv"):
                 notes.append(f"{name} holds rows out itself, and some may be invented.")
-            elif self._ruled and not (part is last and hasattr(part, "cv")):
+            elif self._ruled:
                 notes.append(
                     f"{name} holds rows out itself, ignoring groups and order."
                 )

@@ -1,0 +1,106 @@
+"""Set rows aside at the start, and check the chosen model on them once."""
+
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gicaps_edu._intake.frames import as_frame, as_series, take_rows, warn_if_shuffled
+from gicaps_edu._intake.labels import Labels, codes_of
+from gicaps_edu._types import Floats, Mask, Seed
+from gicaps_edu.evaluation.comparison import plan
+from gicaps_edu.evaluation.comparison.classifier import RemedyClassifier, seed_of
+from gicaps_edu.evaluation.comparison.study import (
+    new_study,
+    with_positive,
+    with_room_for,
+    without_small_classes,
+)
+
+DRAWS = 2_000
+
+
+def set_aside(
+    X: Any,
+    y: Any,
+    *,
+    groups: Any = None,
+    order: Any = None,
+    positive: Any = None,
+    one_in: int = 5,
+    random_state: Seed = 0,
+) -> tuple[Any, Any, Any, Any]:
+    """X_work, X_aside, y_work and y_aside, with about one row in `one_in` set aside.
+
+    They are split as `compare` splits: by class, with each group on one side, or the
+    latest rows if there is an `order`. With both, earlier rows of a group that is set
+    aside are in neither part. A class too small to split stays with the working rows.
+    """
+    if not isinstance(one_in, Integral) or one_in < 2:
+        raise ValueError(f"one_in must be a whole number ≥ 2, not {one_in!r}.")
+    seed = seed_of(random_state)
+    everything = with_room_for(new_study(X, y, groups, order), one_in, [seed])
+    study = without_small_classes(everything, one_in, positive, "one_in")
+    study = with_positive(study, positive, None)
+    split = study.splits(one_in if order is None else one_in - 1, seed)[-1]
+    plan.check_classes(study, *split, "The split", "Lower one_in.")
+    aside = study.rows[split[1]]
+    is_work = ~np.isin(everything.rows, aside)
+    if everything.times is not None:
+        is_work &= everything.times < everything.times[aside].min()
+    if everything.grouped or order is None:
+        is_work &= ~np.isin(everything.groups, everything.groups[aside])
+    work = np.flatnonzero(is_work)
+    return tuple(take_rows(part, rows) for part in (X, y) for rows in (work, aside))
+
+
+@dataclass(frozen=True)
+class LastCheck:
+    """A model's calls on rows set aside. Each score has a value and an interval."""
+
+    counts: pd.DataFrame
+    scores: pd.DataFrame
+    threshold: float | None
+
+
+def last_check(model: RemedyClassifier, X: Any, y: Any, groups: Any) -> LastCheck:
+    """Score a fitted model's calls. The intervals resample rows, or whole groups."""
+    called = model.predict(X) == model.positive_
+    if model.positive_ is None:
+        raise ValueError("The last check is for one class. Pass positive= to compare.")
+    warn_if_shuffled(X, y)
+    truth = Labels(y, len(called)).values == model.positive_
+    if not truth.any():
+        raise ValueError(f"No row that was set aside is {model.positive_!r}.")
+    if pd.api.types.is_scalar(groups) and groups is not None:
+        groups = as_frame(X)[groups]
+    units = np.arange(len(truth)) if groups is None else groups
+    codes = codes_of(as_series(units, "groups", len(truth)), "groups", len(truth))[0]
+    cells = [truth & called, truth & ~called, ~truth & called, ~truth & ~called]
+    by_unit = np.column_stack([np.bincount(codes, cell) for cell in cells])
+    kinds, n = np.unique(by_unit, axis=0, return_counts=True)
+    drawn = np.random.default_rng(0).multinomial(n.sum(), n / n.sum(), DRAWS) @ kinds
+    values = _scores(by_unit.sum(axis=0, keepdims=True), model.miss_cost).iloc[0]
+    low, high = _scores(drawn, model.miss_cost).quantile([0.025, 0.975]).to_numpy()
+    scores = pd.DataFrame({"value": values, "low": low, "high": high})
+    return LastCheck(confusion(truth, called), scores, model.threshold_)
+
+
+def confusion(truth: Mask, called: Mask) -> pd.DataFrame:
+    """How many positive rows, and how many others, were called and were not."""
+    counts = [[np.sum(t & c) for c in (called, ~called)] for t in (truth, ~truth)]
+    return pd.DataFrame(counts, ["positive", "other"], ["called", "not called"])
+
+
+def _scores(counts: Floats, miss_cost: float | None) -> pd.DataFrame:
+    found, missed, false_alarms, _ = counts.T
+    scores = {
+        "f1": 2 * found / np.maximum(2 * found + missed + false_alarms, 1),
+        "recall": found / np.maximum(found + missed, 1),
+        "precision": found / np.maximum(found + false_alarms, 1),
+    }
+    if miss_cost is not None:
+        scores = {"cost": (miss_cost * missed + false_alarms) / counts.sum(1)} | scores
+    return pd.DataFrame(scores)

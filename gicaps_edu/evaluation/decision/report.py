@@ -1,0 +1,194 @@
+"""A comparison's recommendation, as an object to use and a page to send."""
+
+from dataclasses import dataclass, replace
+from io import BytesIO
+from os import PathLike
+from pathlib import Path
+from textwrap import fill
+from typing import TYPE_CHECKING, Any, Self
+
+import joblib
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+from sklearn.utils.validation import check_is_fitted
+
+from gicaps_edu._intake.wording import listing, quote
+from gicaps_edu._writing import write_new
+from gicaps_edu.evaluation.comparison.classifier import RemedyClassifier
+from gicaps_edu.evaluation.comparison.differences import (
+    interval,
+    paired_differences,
+    with_scores,
+)
+from gicaps_edu.evaluation.comparison.remedies import AS_GIVEN, BASELINE
+from gicaps_edu.evaluation.comparison.run import Run, run_of
+from gicaps_edu.evaluation.comparison.scores import LOSSES
+from gicaps_edu.evaluation.decision import advice, curves
+from gicaps_edu.evaluation.decision.last_check import LastCheck, confusion, last_check
+
+if TYPE_CHECKING:
+    from gicaps_edu.plots.style import Picture
+
+SHOWN = ["average_precision", "f1", "recall", "precision", "brier"]
+PICTURED = 3
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Decision:
+    """Which `method` to use. A notebook shows it as a report, and `print` as text.
+
+    `advice` gives the reasons in words, and `score` is what decided.
+    """
+
+    method: str
+    score: str
+    advice: list[str]
+    results: pd.DataFrame
+    last_check: LastCheck | None = None
+
+    @property
+    def run(self) -> Run:
+        """How the comparison was made."""
+        return run_of(self.results)
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """By method and score: the mean over the folds, and its 95% interval."""
+        names, rows = list(dict.fromkeys([self.score, *SHOWN])), {}
+        for method, folds in self.results.groupby("method", sort=False):
+            for name in names:
+                values, top = folds[name].to_numpy(), np.inf if name in LOSSES else 1
+                ends = np.clip(interval(values, self.results), 0, top)
+                rows[method, name] = [values.mean(), *ends]
+        table = pd.DataFrame(rows, index=["mean", "low", "high"]).T
+        return table.rename_axis(["method", "score"])
+
+    @property
+    def counts(self) -> pd.DataFrame | None:
+        """The method's confusion counts in the first repeat, if a class is positive."""
+        if self.run.truth is None or self.run.called is None:
+            return None
+        called = self.run.called.loc[0][self.method]
+        return confusion(self.run.truth.loc[0].to_numpy(), called.to_numpy())
+
+    @property
+    def thresholds(self) -> np.ndarray:
+        """The thresholds that the folds used, if they did not leave it to the model."""
+        return self.run.extras.loc[self.method]["threshold"].dropna().unique()
+
+    def classifier(self) -> RemedyClassifier:
+        """The model that was scored under `method`, ready to `fit`."""
+        if self.method not in self.run.classifiers:
+            raise ValueError(
+                "Pickled results do not hold the model. Make it with "
+                f"RemedyClassifier(model, method={self.method!r}, ...)."
+            )
+        return clone(self.run.classifiers[self.method])
+
+    def checked(
+        self, model: RemedyClassifier, X: Any, y: Any, groups: Any = None
+    ) -> Self:
+        """This decision, with the fitted model's result on rows that were set aside."""
+        check_is_fitted(model)
+        if repr(model) != repr(self.run.classifiers.get(self.method, model)):
+            raise ValueError("This is not the recommended model. Fit classifier().")
+        return replace(self, last_check=last_check(model, X, y, groups))
+
+    # The drawing is imported late, so that `import gicaps_edu` loads no matplotlib.
+    def pictures(self, methods: list[str] | None = None) -> list["Picture"]:
+        """Differences from the baseline, then the curves of `methods`' held-out risks.
+
+        By default these are the chosen method, the baseline and the best of the rest.
+        """
+        from gicaps_edu.plots import comparison, risk
+
+        run, pictures = self.run, []
+        named = set(self.results["method"])
+        if len(named) > 1 and named & {BASELINE, AS_GIVEN}:
+            scores = list(dict.fromkeys([self.score, "average_precision", "brier"]))
+            differences = paired_differences(self.results, scores)
+            pictures.append(comparison.plot_differences(differences))
+        if run.scores is None or self.method not in run.scores:
+            return pictures
+        truth, risks = curves.held_out_risks(self.results)
+        if unknown := [method for method in methods or [] if method not in risks]:
+            raise ValueError(f"There are no risks for {listing(map(quote, unknown))}.")
+        risks = risks[methods or self._pictured(risks)]
+        if run.are_risks:
+            bands = curves.reliability(truth, risks)
+            pictures.append(risk.plot_reliability(bands, "Share that is positive"))
+        pictures.append(
+            risk.plot_ranking(curves.ranking_curves(truth, risks), truth.mean())
+        )
+        if run.are_risks and run.miss_cost is not None:
+            costs = curves.cost_curves(truth.to_numpy(), risks, run.miss_cost)
+            pictures.append(
+                risk.plot_cost_curves(costs, 1 / (1 + run.miss_cost), "rows")
+            )
+        return pictures
+
+    def save(self, path: str | PathLike[str]) -> Path:
+        """Write one self-contained HTML file, and return the path that holds it.
+
+        If `path` holds something else already, the file gets a number: report-2.html.
+        """
+        path = Path(path).expanduser()
+        if path.suffix.lower() not in (".html", ".htm"):
+            raise ValueError(f"The name must end in .html: {quote(path.name)}.")
+        return write_new(path, self._html(whole_page=True).encode("utf-8"))
+
+    def _pictured(self, risks: pd.DataFrame) -> list[str]:
+        """A method that only moves the threshold has the baseline's risks."""
+        means = advice.by_fold(self.results, self.score).mean()
+        ranked = means.sort_values(ascending=self.score in LOSSES, kind="stable").index
+        shown: list[str] = []
+        for method in [self.method, BASELINE, AS_GIVEN, *ranked]:
+            if method in risks and not any(
+                risks[method].equals(risks[m]) for m in shown
+            ):
+                shown.append(method)
+        return shown[:PICTURED]
+
+    def _html(self, whole_page: bool) -> str:
+        from gicaps_edu.plots.decision import decision_html
+
+        return decision_html(self, whole_page)
+
+    def _ipython_display_(self) -> None:
+        from IPython.display import display
+
+        # Pictures are outputs of their own, which GitHub shows and nbval skips.
+        words = {"text/html": self._html(whole_page=False), "text/plain": repr(self)}
+        display(words, raw=True)
+        for picture in self.pictures():
+            display(picture)
+
+    def __repr__(self) -> str:
+        return "\n".join(
+            fill(f"• {line}", 88, subsequent_indent="  ") for line in self.advice
+        )
+
+
+def recommend(results: pd.DataFrame, score: str | None = None) -> Decision:
+    """The simplest of `compare`'s methods that no other clearly beats.
+
+    They are judged on `score`: by default the cost, or F1 if no cost was given.
+    """
+    run_of(results)
+    score = score or ("cost" if "cost" in results else "f1")
+    results = with_scores(results, score, [])[0]
+    beats = advice.clearly_better(results, score)
+    words = advice.advice(results, score, beats)
+    return Decision(advice.simplest_unbeaten(beats), score, words, results)
+
+
+def save_model(path: str | PathLike[str], model: Any) -> Path:
+    """Write a fitted model for `joblib.load`, and return the path that holds it.
+
+    If `path` holds something else already, the file gets a number: model-2.joblib.
+    """
+    check_is_fitted(model)
+    content = BytesIO()
+    joblib.dump(model, content)
+    return write_new(Path(path).expanduser(), content.getvalue())

@@ -1,0 +1,231 @@
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from imblearn.over_sampling import SMOTE
+from imblearn.pipeline import make_pipeline
+from sklearn import config_context
+from sklearn.base import clone
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import (
+    FixedThresholdClassifier,
+    GridSearchCV,
+    StratifiedKFold,
+    cross_val_predict,
+)
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import LinearSVC
+from sklearn.utils.estimator_checks import check_estimator
+
+from gicaps_edu import RemedyClassifier, compare
+from gicaps_edu.evaluation.comparison.calls import cheapest_threshold
+from gicaps_edu.evaluation.comparison.remedies import BAGGING, SAMPLERS, WEIGHTS
+from gicaps_edu.evaluation.decision import held_out_risks, save_model
+from tests.evaluation.tables import clinic, known_risks
+
+FOLDS = StratifiedKFold(3, shuffle=True, random_state=0)
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
+def test_scikit_learns_checks():
+    check_estimator(RemedyClassifier())
+
+
+@pytest.fixture(scope="module")
+def fitted():
+    return RemedyClassifier(method="GICaPS", miss_cost=9, recalibrate=True).fit(
+        *clinic()
+    )
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda X: X[X.columns[::-1]].assign(remark="new"),
+        lambda X: X.astype({"ward": "category", "visits": float}),
+        lambda X: X.assign(day=X["day"].dt.strftime("%d %b %Y")),
+        lambda X: X.assign(visits=X["visits"].astype(str)),
+        pl.from_pandas,
+        lambda X: X.to_numpy(),
+    ],
+)
+def test_new_rows_may_come_in_another_form(fitted, change):
+    X = clinic(30, seed=1)[0]
+    np.testing.assert_allclose(fitted.predict_proba(change(X)), fitted.predict_proba(X))
+
+
+def test_a_new_row_may_be_all_gaps_and_unseen_values(fitted):
+    row = pd.DataFrame([{"ward": "west", "dose": None, "day": None, "visits": np.nan}])
+    assert 0 < fitted.predict_proba(row)[0, 0] < 1
+    assert fitted.predict(row)[0] in ("ill", "well")
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda X: X.drop(columns="dose"), "lacks columns.*'dose'"),
+        (lambda X: X.assign(dose="high"), "'dose' held numbers.*high"),
+        (lambda X: X.assign(day=3), "'day' held dates"),
+        (lambda X: X.assign(dose=np.inf), "infinite.*'dose'"),
+    ],
+)
+def test_bad_new_rows_are_named(fitted, change, message):
+    with pytest.raises(ValueError, match=message):
+        fitted.predict(change(clinic(5)[0]))
+
+
+def test_calls_follow_the_risks_of_the_rare_class(fitted):
+    X = clinic(seed=1)[0]
+    assert list(fitted.classes_) == ["ill", "well"] and fitted.positive_ == "ill"
+    assert np.array_equal(
+        fitted.predict(X) == "ill", fitted.predict_proba(X)[:, 0] > 0.1
+    )
+
+
+def test_a_saved_model_works_in_a_new_process(fitted, tmp_path):
+    X = clinic(seed=1)[0]
+    X.to_pickle(tmp_path / "rows.pkl")
+    content = save_model(tmp_path / "model.joblib", fitted).read_bytes()
+    program = """
+import joblib, numpy as np, pandas as pd
+np.save("risks", joblib.load("model.joblib").predict_proba(pd.read_pickle("rows.pkl")))
+"""
+    subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=True)
+    assert np.array_equal(np.load(tmp_path / "risks.npy"), fitted.predict_proba(X))
+    # Saved models name these modules, so they can never move. Add no more.
+    ours = re.findall(rb"gicaps_edu[a-z_.]+", content)
+    where = b"gicaps_edu.evaluation.comparison."
+    assert set(ours) == {where + m for m in (b"classifier", b"learner", b"preparation")}
+    other = RemedyClassifier().fit(*clinic())
+    assert save_model(tmp_path / "model.joblib", other).name == "model-2.joblib"
+
+
+@pytest.mark.parametrize("recalibrate", [False, True])
+def test_compare_is_a_cross_validation_of_the_class(recalibrate):
+    X, y = clinic()
+    shared = {"miss_cost": 6, "recalibrate": recalibrate, "random_state": 3}
+    results = compare(X, y, methods=["Tuned threshold", "GICaPS"], cv=FOLDS, **shared)
+    risks = held_out_risks(results)[1].sort_index(level="row")
+    for method, rows in results.groupby("method"):
+        model = RemedyClassifier(method=method, **shared)
+        expected, cost = np.empty(len(y)), []
+        for train, test in FOLDS.split(X, y):
+            model.fit(X.iloc[train], y[train])
+            expected[test] = model.predict_proba(X.iloc[test])[:, 0]
+            called, ill = model.predict(X.iloc[test]) == "ill", y[test] == "ill"
+            cost.append(np.mean(6 * (ill & ~called) + (called & ~ill)))
+        np.testing.assert_allclose(risks[method], expected)
+        np.testing.assert_allclose(rows["cost"], cost)
+
+
+def test_costs_are_those_of_a_loop_written_in_scikit_learn():
+    X, y, _ = known_risks(600)
+    plain = make_pipeline(StandardScaler(), LogisticRegression())
+    by_hand = {
+        "No resampling": plain,
+        "Threshold by cost": FixedThresholdClassifier(plain, threshold=1 / 21),
+        WEIGHTS: clone(plain).set_params(logisticregression__class_weight="balanced"),
+        "SMOTE": make_pipeline(StandardScaler(), SMOTE(random_state=0), plain[-1]),
+    }
+    results = compare(X, y, methods=list(by_hand), miss_cost=20, cv=FOLDS)
+    for method, model in by_hand.items():
+        called = cross_val_predict(model, X, y, cv=FOLDS)
+        cost = 20 * (y > called) + (called > y)
+        expected = [cost[test].mean() for _, test in FOLDS.split(X, y)]
+        np.testing.assert_allclose(
+            results["cost"][results["method"] == method], expected
+        )
+
+
+def test_it_works_in_a_search_and_in_cross_val_predict():
+    X, y = clinic()
+    grid = {"method": ["No resampling", SMOTE()], "model__C": [1e-9, 1]}
+    model = RemedyClassifier(LogisticRegression())
+    search = GridSearchCV(model, grid, scoring="neg_log_loss", cv=2).fit(X, y)
+    assert search.best_params_ == {"method": "No resampling", "model__C": 1}
+    risks = cross_val_predict(model, X, y, cv=2, method="predict_proba")[:, 0]
+    assert risks[y == "ill"].mean() > 1.5 * risks[y == "well"].mean()
+
+
+@pytest.mark.parametrize("method", [*SAMPLERS, WEIGHTS, BAGGING])
+def test_recalibrated_risks_are_right_after_every_remedy(method):
+    X, y, _ = known_risks(4_000)
+    new, _, true = known_risks(2_000, seed=1)
+    model = RemedyClassifier(method=method, recalibrate=True).fit(X, y)
+    before = model.learner_.predict_proba(pd.DataFrame(new))[:, 1]
+    assert np.abs(before - true).mean() > 0.15
+    assert np.abs(model.predict_proba(new)[:, 1] - true).mean() < 0.015
+
+
+@pytest.mark.parametrize("model", [KNeighborsClassifier(25), LinearSVC()])
+def test_votes_and_decision_scores_are_recalibrated_too(model):
+    X, y, _ = known_risks(4_000)
+    new, _, true = known_risks(2_000, seed=1)
+    model = RemedyClassifier(model, method="SMOTE", recalibrate=True).fit(X, y)
+    risk = model.predict_proba(new)[:, 1]
+    for band in true < 0.05, true >= 0.05:
+        assert risk[band].mean() == pytest.approx(true[band].mean(), abs=0.03)
+
+
+def test_one_of_many_classes_is_called_by_its_cost():
+    X, y = clinic()
+    y = y.mask((y == "well") & (X["visits"] > 4), "tired")
+    model = RemedyClassifier(miss_cost=19, recalibrate=True, positive="ill").fit(X, y)
+    risks, calls = model.predict_proba(X), model.predict(X)
+    np.testing.assert_allclose(risks.sum(axis=1), 1)
+    assert np.array_equal(calls == "ill", risks[:, 0] > 0.05) and len(set(calls)) == 3
+    with pytest.raises(ValueError, match=r"y has 3\. Name it with positive="):
+        RemedyClassifier(miss_cost=19).fit(X, y)
+
+
+@pytest.mark.parametrize("miss", [0.1, 3, 1000])
+def test_the_tuned_threshold_is_the_cheapest(miss):
+    rng = np.random.default_rng(0)
+    scores = rng.integers(10, size=60) / 10
+    truth = rng.random(60) < 0.2 + scores / 3
+
+    def cost(t):
+        return np.sum(miss * (truth & (scores <= t)) + (~truth & (scores > t)))
+
+    best = cheapest_threshold(truth, scores, miss)
+    assert cost(best) == pytest.approx(min(map(cost, [-1, *scores])))
+
+
+def test_pandas_output_changes_nothing(fitted):
+    X, y = clinic()
+    with config_context(transform_output="pandas"):
+        risks = clone(fitted).fit(X, y).predict_proba(X)
+    np.testing.assert_allclose(risks, fitted.predict_proba(X))
+
+
+def test_a_tick_or_a_blank_is_a_flag():
+    y = np.arange(60) < 15
+    X = pd.DataFrame({"insulin": np.where(y, 1, np.nan)})
+    model = RemedyClassifier().fit(X, y)
+    assert np.array_equal(model.predict(X), y) and not model.predict(X[-1:])[0]
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"method": "smote"}, "Choose from"),
+        ({"method": SMOTE}, "must be a sampler"),
+        ({"method": "Threshold by cost"}, "needs miss_cost"),
+        ({"miss_cost": 0}, "above 0"),
+        ({"miss_cost": "9"}, "above 0"),
+        ({"recalibrate": "isotonic"}, "True or False"),
+        ({"positive": "dead"}, "not among the classes"),
+        (
+            {"model": LinearSVC(), "method": "Threshold by cost", "miss_cost": 9},
+            "recalibrate=True makes risks",
+        ),
+    ],
+)
+def test_bad_settings_are_named(settings, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        RemedyClassifier(**settings).fit(*clinic())
