@@ -92,7 +92,10 @@ def plot_cost_curves(
         look = {"color": colour, "marker": marker, "markevery": 0.1}
         ax.plot(curves[method], label=_label(method), **look)
     ax.axvline(
-        threshold, color=INK, linestyle=":", label=f"Threshold by cost: {threshold:.2g}"
+        threshold,
+        color=INK,
+        linestyle=":",
+        label=f"The rule's threshold: {threshold:.2g}",
     )
     for_scale = curves.attrs.get("for scale", {})
     for (name, cost), dash in zip(for_scale.items(), ["--", "-."], strict=False):

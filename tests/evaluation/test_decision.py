@@ -6,6 +6,7 @@ from io import BytesIO
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import beta
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import confusion_matrix, log_loss
 from sklearn.naive_bayes import GaussianNB
@@ -88,7 +89,7 @@ def test_on_noise_the_simplest_is_chosen_and_the_model_is_doubted():
     results = compare(X, y[::-1], methods=["SMOTE"], miss_cost=9, **QUICK)
     decision = recommend(results)
     assert decision.method == "Threshold by cost"
-    assert re.search("no clear difference.*'SMOTE'", " ".join(decision.advice))
+    assert re.search("no clear difference.*“SMOTE”", " ".join(decision.advice))
     assert "may not be worth using" in " ".join(decision.advice)
     assert recommend(results, "average_precision").method == "No resampling"
 
@@ -136,6 +137,15 @@ def test_any_comparison_has_a_report(options, n_pictures, words):
     decision = recommend(compare(**given | options))
     assert len(decision.pictures()) == n_pictures
     assert words in decision._html(whole_page=False)
+
+
+def test_a_last_check_on_few_rows_leaves_doubt():
+    X = np.r_[np.arange(8) + 100, np.arange(32)][:, None]
+    y = X[:, 0] >= 100
+    decision = recommend(compare(X, y, methods=[], **QUICK))
+    check = decision.checked(decision.classifier().fit(X, y), X, y).last_check
+    jeffreys = [1, beta.ppf(0.025, 8.5, 0.5), 1]
+    assert list(check.scores.loc["recall"]) == pytest.approx(jeffreys, abs=0.03)
 
 
 def test_rows_set_aside_share_no_group_and_come_last():

@@ -210,6 +210,7 @@ def test_a_splitter_gets_the_groups_and_the_rows_in_order():
             {"order": TIME, "y": TIME < 9},
             "no row of class True among its 30 rows to test",
         ),
+        ({"order": TIME, "model": MODELS["stack"]}, "cannot keep to an order"),
         ({"order": TIME, "cv": KFold(3)}, "later than"),
         ({"groups": np.arange(N) % 30, "cv": KFold(3)}, "one group on both sides"),
         ({"cv": [(np.arange(N), np.arange(N))]}, "also learns from"),

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 from imblearn.over_sampling import SMOTEN
+from sklearn.ensemble import StackingClassifier
 from sklearn.model_selection import check_cv
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
@@ -75,6 +76,14 @@ def set_folds(
     if folds is not None:
         n = model.cv if isinstance(model.cv, int) else getattr(model.cv, "n_splits", 5)
         model.set_params(cv=folds(n))
+        tests_all = isinstance(model, StackingClassifier) or not getattr(
+            model, "ensemble", True
+        )
+        if tests_all and sum(len(test) for _, test in model.cv) < len(y):
+            raise ValueError(
+                f"This {type(model).__name__} must test on every training row, so it "
+                "cannot keep to an order: the earliest rows have no past to learn from."
+            )
     if origins is not None:
         splits = check_cv(model.cv, y, classifier=True).split(y[:, None], y)
         real = [

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from gicaps_edu._intake.wording import listing, quote
+from gicaps_edu._intake.wording import listing
 from gicaps_edu.evaluation.comparison.differences import interval, mean_scores
 from gicaps_edu.evaluation.comparison.remedies import (
     AS_GIVEN,
@@ -67,7 +67,7 @@ def advice(results: pd.DataFrame, score: str, beats: pd.DataFrame) -> list[str]:
         threshold = 1 / (1 + run.miss_cost)
         todo += f", and call a row when its risk is above {100 * threshold:.3g}%"
     sentences = [
-        f"Use {quote(method)}: {todo}.",
+        f"Use “{method}”: {todo}.",
         *_evidence(results, score, method, beats),
     ]
     if run.truth is not None:
@@ -83,7 +83,7 @@ def advice(results: pd.DataFrame, score: str, beats: pd.DataFrame) -> list[str]:
         )
     failed = mean_scores(results).get("failed", pd.Series(dtype=str))
     return sentences + [
-        f"{quote(name)} was not considered, since it {why}"
+        f"“{name}” was not considered, since it {why}"
         for name, why in failed[failed != ""].items()
     ]
 
@@ -103,13 +103,13 @@ def _evidence(
     alike = [other for other in folds if other not in (method, *worse)]
     sentences = [f"Its {name} on held-out rows is {means[method]:.3g}."]
     if worse:
-        listed = listing((f"{quote(m)} ({means[m]:.3g})" for m in worse), most=12)
+        listed = listing((f"“{m}” ({means[m]:.3g})" for m in worse), most=12)
         sentences[0] += f" That is clearly better than {listed}."
     if alike:
-        listed = listing((f"{quote(m)} ({means[m]:.3g})" for m in alike), most=12)
+        listed = listing((f"“{m}” ({means[m]:.3g})" for m in alike), most=12)
         sentences.append(
-            f"There is no clear difference in {name} from {listed}. It is the simplest "
-            "method that no other clearly beats."
+            f"There is no clear difference in {name} from {listed}. "
+            f"“{method}” is the simplest method that no other clearly beats."
         )
     if len(folds) < 2:
         sentences.append(

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gicaps_edu._intake.frames import as_frame, as_series, take_rows, warn_if_shuffled
+from gicaps_edu._intake.frames import as_frame, take_rows, warn_if_shuffled
 from gicaps_edu._intake.labels import Labels, codes_of
 from gicaps_edu._types import Floats, Mask, Seed
 from gicaps_edu.evaluation.comparison import plan
@@ -67,9 +67,9 @@ class LastCheck:
 
 def last_check(model: RemedyClassifier, X: Any, y: Any, groups: Any) -> LastCheck:
     """Score a fitted model's calls. The intervals resample rows, or whole groups."""
-    called = model.predict(X) == model.positive_
     if model.positive_ is None:
         raise ValueError("The last check is for one class. Pass positive= to compare.")
+    called = model.predict(X) == model.positive_
     warn_if_shuffled(X, y)
     truth = Labels(y, len(called)).values == model.positive_
     if not truth.any():
@@ -77,14 +77,20 @@ def last_check(model: RemedyClassifier, X: Any, y: Any, groups: Any) -> LastChec
     if pd.api.types.is_scalar(groups) and groups is not None:
         groups = as_frame(X)[groups]
     units = np.arange(len(truth)) if groups is None else groups
-    codes = codes_of(as_series(units, "groups", len(truth)), "groups", len(truth))[0]
+    codes = codes_of(units, "groups", len(truth))[0]
     cells = [truth & called, truth & ~called, ~truth & called, ~truth & ~called]
     by_unit = np.column_stack([np.bincount(codes, cell) for cell in cells])
     kinds, n = np.unique(by_unit, axis=0, return_counts=True)
-    drawn = np.random.default_rng(0).multinomial(n.sum(), n / n.sum(), DRAWS) @ kinds
-    values = _scores(by_unit.sum(axis=0, keepdims=True), model.miss_cost).iloc[0]
-    low, high = _scores(drawn, model.miss_cost).quantile([0.025, 0.975]).to_numpy()
-    scores = pd.DataFrame({"value": values, "low": low, "high": high})
+    # A Bayesian bootstrap, with half a row added to each count. A plain one would
+    # say that finding 8 of 8 rows leaves no doubt about recall.
+    weights = np.random.default_rng(0).gamma(
+        np.r_[n, [0.5] * 4], size=(DRAWS, len(n) + 4)
+    )
+    drawn = _scores(weights @ np.vstack([kinds, np.eye(4)]), model.miss_cost)
+    value = _scores(by_unit.sum(axis=0, keepdims=True), model.miss_cost).iloc[0]
+    low, high = drawn.quantile(0.025), drawn.quantile(0.975)
+    ends = {"low": np.minimum(low, value), "high": np.maximum(high, value)}
+    scores = pd.DataFrame({"value": value, **ends})
     return LastCheck(confusion(truth, called), scores, model.threshold_)
 
 
@@ -97,9 +103,9 @@ def confusion(truth: Mask, called: Mask) -> pd.DataFrame:
 def _scores(counts: Floats, miss_cost: float | None) -> pd.DataFrame:
     found, missed, false_alarms, _ = counts.T
     scores = {
-        "f1": 2 * found / np.maximum(2 * found + missed + false_alarms, 1),
-        "recall": found / np.maximum(found + missed, 1),
-        "precision": found / np.maximum(found + false_alarms, 1),
+        "f1": 2 * found / (2 * found + missed + false_alarms),
+        "recall": found / (found + missed),
+        "precision": found / np.maximum(found + false_alarms, 1e-12),
     }
     if miss_cost is not None:
         scores = {"cost": (miss_cost * missed + false_alarms) / counts.sum(1)} | scores
