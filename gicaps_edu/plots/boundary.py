@@ -1,0 +1,105 @@
+"""Where a model calls points minority, and the points that it learnt from."""
+
+from collections.abc import Mapping
+from math import ceil
+
+import numpy as np
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+
+from gicaps_edu.experiments.boundary import Learnt
+from gicaps_edu.experiments.shapes import LIMITS
+from gicaps_edu.plots.intervals import METHOD_ROLES
+from gicaps_edu.plots.margins import fix_margins
+from gicaps_edu.plots.style import (
+    INK,
+    LAND,
+    ROLES,
+    Picture,
+    legend_below,
+    new_picture,
+    scatter,
+    styled,
+)
+
+__all__ = ["plot_boundaries"]
+
+CALLED, EDGE = "#fbdde0", ROLES["minority"].colour
+
+
+def _draw_regions(ax: Axes, learnt: Learnt, limits: tuple[float, float]) -> float:
+    """Shade what the model calls minority, and return its share of the square."""
+    ticks, risk, ratio = learnt.regions(limits)
+    called = risk > learnt.threshold
+    if called.any():
+        ax.contourf(ticks, ticks, risk, [learnt.threshold + 1e-9, 2], colors=[CALLED])
+    if called.any() and not called.all():
+        levels = [learnt.threshold + 1e-9]
+        ax.contour(ticks, ticks, risk, levels, colors=[EDGE], linewidths=1.5, zorder=4)
+    ax.fill([], [], facecolor=CALLED, edgecolor=EDGE, label="Called minority")
+    if ratio is not None:
+        dashes = {"linestyles": "--", "linewidths": 1.8, "zorder": 4}
+        ax.contour(ticks, ticks, np.log(ratio), [0], colors=[INK], **dashes)
+        ax.plot([], [], "--", color=INK, linewidth=1.8, label="Best boundary")
+    return called.mean()
+
+
+def _draw_points(ax: Axes, learnt: Learnt, name: str, size: float) -> None:
+    X, y, dropped = learnt.X, learnt.y, learnt.dropped
+    words = name.replace(",", " ").replace(":", " ").split()
+    new = next((METHOD_ROLES[word] for word in words if word in METHOD_ROLES), "new")
+    groups = {"majority": X[(y == 0) & ~dropped], "minority": X[(y == 1) & ~dropped]}
+    for role, points in (groups | {new: learnt.new}).items():
+        if len(points):
+            scatter(ax, points, role, s=size * ROLES[role].size)
+    if dropped.any():
+        hollow = {"color": "none", "edgecolors": LAND, "linewidths": 1.5, "zorder": 6}
+        scatter(ax, X[dropped], "foot", label="Dropped", **hollow)
+
+
+@styled
+def plot_boundaries(
+    panels: Mapping[str, Learnt],
+    title: str,
+    *,
+    columns: int | None = None,
+    limits: tuple[float, float] = LIMITS,
+    features: tuple[str, str] = ("a0", "a1"),
+) -> Picture:
+    """A panel for each named result of `learn`, in rows of `columns`.
+
+    A shape's panel also has its best boundary, and rates on fresh points.
+    """
+    columns = columns or len(panels)
+    rows = ceil(len(panels) / columns)
+    side = min(3.6, 10.8 / columns)
+    scored = any(learnt.shape for learnt in panels.values())
+    heading = 0.65 if scored else 0.4
+    size = (12 if columns > 2 else 10, 1.9 + rows * (side + heading))
+    picture, _ = new_picture(title, "", rows=rows, columns=columns, size=size)
+    fix_margins(picture, top=0.55 + heading, bottom=1.35)
+    picture.subplots_adjust(hspace=heading / side)
+    for spare in picture.axes[len(panels) :]:
+        spare.remove()
+    sentences = []
+    for ax, (name, learnt) in zip(picture.axes, panels.items(), strict=True):
+        share = _draw_regions(ax, learnt, limits)
+        _draw_points(ax, learnt, name, size=side / 4)
+        facts = f"{len(learnt.new)} new points, {share:.0%} of the square is called"
+        rates = ""
+        if learnt.shape:
+            recall, alarms = learnt.rates()
+            facts += f", recall {recall:.0%}, false alarms {alarms:.1%}"
+            false = "false alarms" if columns < 4 else "false"
+            rates = f"\nrecall {recall:.0%}, {false} {alarms:.0%}"
+        ax.set_title(name + rates, y=1, size=15 - columns // 2)
+        sentences.append(f"{name}: {facts}.")
+        ax.set(xlim=limits, ylim=limits, aspect="equal")
+        ax.set(xlabel=features[0], ylabel=features[1])
+        ax.locator_params(nbins=3)
+        ax.spines[:].set_visible(True)
+        ax.label_outer(remove_inner_ticks=True)
+    picture.alt = f"Where a model calls points minority. {' '.join(sentences)}"
+    with rc_context({"legend.columnspacing": 1, "legend.handletextpad": 0.4}):
+        legend_below(picture, columns=7 if columns > 2 else 5)
+    return picture
