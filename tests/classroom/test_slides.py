@@ -68,9 +68,9 @@ def test_a_question_has_its_facts_and_figure_and_not_its_answer(deck_of):
 
 
 def test_a_brief_reading_shares_its_figures_slide_and_ends_as_a_sentence(deck_of):
-    said = output({"text/markdown": '<span class="slide">A hole,</span> you see.'})
+    said = output({"text/markdown": 'So <span class="slide">one hole,</span> you see.'})
     (slide,) = deck_of(figure("dots"), said)
-    assert slide.picture and shown(slide) == "A hole."
+    assert slide.picture and shown(slide) == "One hole."
 
 
 def test_a_list_keeps_the_sentence_that_it_completes(deck_of):

@@ -120,11 +120,11 @@ def _doughnut(lesson: list[Part]) -> list[Slide]:
         ),
         _slide(
             45,
-            quote("On average SMOTE puts"),
-            quote("But SMOTE's middle is"),
-            heading="On draws that nobody picked: a tendency, not a law",
-            say="An even fill spreads points evenly within the real points' outline. "
-            "One picture proves nothing, so each claim is tested on many draws.",
+            *_lines("On draws that nobody picked, it is a tendency and not a law."),
+            find("figure", "plot_centre_draws("),
+            say="One picture proves nothing. Each dot is a draw, and under the line "
+            "SMOTE's middle is emptier than if points were spread evenly. Point at "
+            "the many dots above the line.",
         ),
     ]
 
@@ -157,8 +157,8 @@ def _land(lesson: list[Part]) -> list[Slide]:
         _slide(
             45,
             quote("GICaPS puts"),
-            *_lines("Drift is how much the new rows change a correlation."),
             quote("But its drift is"),
+            *_lines("(Drift is how much the new rows change a correlation.)"),
             heading="On many draws: a gain, and its price",
             say="Avoiding the majority cuts a corner off the minority, and a new shape "
             "has a new correlation. This GICaPS is our variant of the paper's.",
@@ -201,6 +201,7 @@ def _evidence(lesson: list[Part]) -> list[Slide]:
         ),
         _slide(
             90,
+            *_lines("To the right of the line is better than doing nothing."),
             find("figure", "plot_gains(gains"),
             say="Zero is no resampling, and a bar that crosses it is no clear gain. "
             "Start with recall: more rare cases are found. Then average precision, "

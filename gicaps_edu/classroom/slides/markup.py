@@ -47,7 +47,9 @@ def words(html: str) -> str:
 def code_lines(source: str) -> list[str]:
     """Coloured Python. A line that is too long wraps under its own indentation."""
     formatter = HtmlFormatter(nowrap=True, noclasses=True, style="xcode")
-    coloured = highlight(source, PythonLexer(), formatter).splitlines()
+    html = highlight(source, PythonLexer(), formatter)
+    arrow = '<span style="white-space: pre">-&gt;</span>'  # no hyphen to break at
+    coloured = html.replace("-&gt;", arrow).splitlines()
     lines = source.strip("\n").splitlines()
     indents = [len(line) - len(line.lstrip()) for line in lines]
     return [

@@ -100,7 +100,9 @@ def marked(part: Part) -> list[str]:
     """The words that the author marked for a slide, as paragraphs."""
     if part.kind not in ("paragraph", "list"):
         return []
-    return [f"<p>{_closed(span)}</p>" for span in parse(part.content).select(".slide")]
+    return [
+        f"<p>{_standing(span)}</p>" for span in parse(part.content).select(".slide")
+    ]
 
 
 def lead_in(part: Part) -> list[str]:
@@ -110,9 +112,11 @@ def lead_in(part: Part) -> list[str]:
     return [f"<p>{escape(last)}</p>"] if is_open and not marked(part) else []
 
 
-def _closed(span: Tag) -> str:
-    """The first half of a sentence needs a full stop when it stands alone."""
+def _standing(span: Tag) -> str:
+    """Half of a sentence needs a capital or a full stop when it stands alone."""
     html = span.decode_contents().strip().rstrip(",:;")
+    if re.search(r"[\w,:;]\s+$", str(span.previous_sibling or "")):
+        html = re.sub(r"^[a-z](?=[a-z])", lambda letter: letter[0].upper(), html)
     return html if words(html).endswith((".", "?", "!")) else f"{html}."
 
 
