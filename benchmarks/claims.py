@@ -3,18 +3,47 @@
 uv run python benchmarks/claims.py
 """
 
-from gicaps_edu.experiments.draws import summarise
-from gicaps_edu.experiments.overlap import STEPS, overlap_draws
+from collections.abc import Iterator
+from typing import Any
 
-FORMATS = {"overlap": ".1%", "gap": ".1f", "drift": ".3f", "novelty": ".2f"}
+from gicaps_edu import GICaPS, article, measures
+from gicaps_edu.article.scenario import NARROW_HIGH
+from gicaps_edu.experiments.draws import many_draws, summarise
+from gicaps_edu.experiments.overlap import METHODS, STEPS, new_points
+
+BY_ROW = 'GICaPS, `shares="row"`'
+FORMATS = {
+    "In the overlap": ".1%",
+    "Intrusion": ".1%",
+    "Mean gap": ".1f",
+    "Correlation drift": ".3f",
+    "Novelty": ".2f",
+}
+
+
+def one_draw(seed: int) -> Iterator[dict[str, Any]]:
+    X, y = article.draw(seed, majority_high=NARROW_HIGH)
+    real, others = X[y == article.MINORITY], X[y == article.MAJORITY]
+    invented = {step: METHODS[step](X, y, seed) for step in STEPS}
+    invented[BY_ROW] = new_points(GICaPS(shares="row", random_state=seed), X, y)
+    for method, new in invented.items():
+        yield {
+            "method": method,
+            "In the overlap": article.in_overlap(new).mean(),
+            "Intrusion": measures.intrusion(real, new, others),
+            "Mean gap": measures.mean_gap(real, new),
+            "Correlation drift": measures.correlation_drift(real, new),
+            "Novelty": measures.novelty(real, new),
+        }
+
 
 if __name__ == "__main__":
-    draws = overlap_draws(STEPS, n_draws=1000)
-    print("| Method | In the overlap | Mean gap | Correlation drift | Novelty |")
-    print("|---" * 5 + "|")
-    for step in STEPS:
+    draws = many_draws(one_draw, n_draws=1000)
+    print("|", " | ".join(["Method", *FORMATS]), "|")
+    print("|---" * (1 + len(FORMATS)) + "|")
+    for method in [*STEPS, BY_ROW]:
         cells = []
         for measure, style in FORMATS.items():
-            mean, _, high = summarise(draws, measure, by="method").loc[step]
+            mean, _, high = summarise(draws, measure, by="method").loc[method]
             cells.append(f"{mean:{style}} ± {high - mean:{style}}")
-        print("|", " | ".join([step, *cells]), "|")
+        print("|", " | ".join([method, *cells]), "|")

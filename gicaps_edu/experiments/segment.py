@@ -16,8 +16,8 @@ from gicaps_edu.geometry import (
     skip_land,
     spread_evenly,
 )
-from gicaps_edu.geometry._search.lands import find_classmates, find_lands
 from gicaps_edu.geometry.crossings import crossing
+from gicaps_edu.geometry.lands import find_classmates, find_lands
 
 __all__ = ["crossing_segment", "gicaps_segment", "intruder_regions", "recipe_segment"]
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from gicaps_edu._types import Floats, Fractions, Indices, Mask, Points
-from gicaps_edu.geometry._search.lands import find_lands
+from gicaps_edu.geometry.lands import find_lands
 from gicaps_edu.geometry.neighbours import join_neighbours, row_distances
 from gicaps_edu.geometry.placement import (
     free_fraction,

@@ -13,7 +13,7 @@ from gicaps_edu._intake.labels import Labels
 from gicaps_edu._intake.limits import check_neighbours, check_result
 from gicaps_edu._intake.table import Table, take_rows
 from gicaps_edu._types import Floats, Indices, Points, Seed, generator
-from gicaps_edu.geometry._search.lands import find_classmates, find_lands
+from gicaps_edu.geometry.lands import find_classmates, find_lands
 from gicaps_edu.geometry.method import Growth, grow_class
 from gicaps_edu.geometry.neighbours import SMALLEST, distinct_rows
 from gicaps_edu.sampling.base import COUNT_OR_NONE, TableSampler, shared_constraints

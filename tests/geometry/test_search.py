@@ -7,8 +7,8 @@ from scipy.spatial.distance import cdist
 from threadpoolctl import threadpool_limits
 
 from benchmarks.speed import megabytes
-from gicaps_edu.geometry._search import balls
-from gicaps_edu.geometry._search.lands import find_lands
+from gicaps_edu.geometry._search import intruders, tiles
+from gicaps_edu.geometry.lands import find_lands
 from gicaps_edu.geometry.neighbours import (
     distinct_rows,
     join_neighbours,
@@ -30,13 +30,17 @@ def awkward(kind, n_rows, n_features):
         X[0] = 1e6
     elif kind == "one large unit":
         X[:, 0] *= 1e4
+    elif kind in ("tight", "very tight"):
+        X[200:] *= 0.05 if kind == "tight" else 1e-6
+    elif kind == "copies":
+        X[200:800] = 0.01
     elif kind in ("tiny", "huge"):
         X *= 1e-30 if kind == "tiny" else 1e30
     return X
 
 
 KINDS = ["plain", "ties", "far from zero", "two far clusters", "outlier"]
-KINDS += ["one large unit", "tiny", "huge"]
+KINDS += ["one large unit", "tiny", "huge", "tight", "very tight", "copies"]
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -51,11 +55,15 @@ def test_nearest_rows_break_ties_by_row_order(kind, n_features):
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("n_features", [1, 2, 5, 20])
 def test_the_fast_path_gives_the_oracles_lands(kind, n_features, monkeypatch):
-    monkeypatch.setattr(balls, "CELL_VALUES", 32 * 300)  # so that rows are split too
+    monkeypatch.setattr(tiles, "MOST_ROWS", 200)  # so that rows are split too
+    monkeypatch.setattr(intruders, "JOB_PAIRS", 100_000)
     X = awkward(kind, 900, n_features)
     y = np.arange(900) >= 200
     a, b = join_neighbours(X, ~y, 12)
+    monkeypatch.setattr(intruders, "CROWDED", 1)
     lands = np.transpose(find_lands(X, y, a, b))
+    monkeypatch.setattr(intruders, "CROWDED", -1)  # the other way through a tile
+    assert_allclose(np.transpose(find_lands(X, y, a, b)), lands, atol=1e-15)
     # Every segment by the oracle's formulas, from a table of all distances …
     at, bt = cdist(X[a], X[y], "sqeuclidean"), cdist(X[b], X[y], "sqeuclidean")
     ab = ((X[a] - X[b]) ** 2).sum(axis=1, keepdims=True)
@@ -84,6 +92,24 @@ def test_memory_stays_bounded_when_every_row_is_in_every_lens():
     a, b = join_neighbours(X, ~y, 2)
     with threadpool_limits(1):
         assert megabytes(lambda: find_lands(X, y, a, b)) < 150
+
+
+@pytest.mark.parametrize("kind", ["plain", "tight", "very tight", "copies"])
+def test_the_search_passes_on_only_a_few_rows_for_each_segment(kind):
+    X, y = awkward(kind, 3000, 20), np.arange(3000) >= 200
+    a, b = join_neighbours(X, ~y, 5)
+    ab_ab = ((X[a] - X[b]) ** 2).sum(axis=1)
+    pairs = intruders.may_intrude(X, np.flatnonzero(y), a, b, ab_ab, outermost=True)
+    assert 0 < sum(len(rows) for _, rows in pairs) < 3 * len(a)
+
+
+def test_a_row_just_inside_the_lens_counts_and_one_on_its_edge_does_not():
+    edge = np.array([[3.0, 4], [2, -4]])  # both are 5 from an end of ab
+    X = np.vstack([[[0, 0], [5, 0]], edge, [[2.4, 0], [2.6, 0]]])
+    segment = np.arange(6) > 1, np.array([0]), np.array([1])
+    assert_allclose(find_lands(X, *segment), [[0.48], [0.52]])
+    X[2:4, 1] *= 1 - 1e-9
+    assert_allclose(find_lands(X, *segment), [[0.4], [0.6]])
 
 
 def test_minus_zero_is_zero():

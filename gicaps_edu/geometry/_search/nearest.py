@@ -34,12 +34,12 @@ def may_be_nearest(
             yield unsettled[block][clear], eligible[found[clear]]
         unsettled = unsettled[~settled]
         if len(unsettled) and n == k + 2:
-            eligible = _first_copies(points, k + 1)
+            eligible = first_copies(points, k + 1)  # later ones never win a tie
         n *= 4
 
 
-def _first_copies(points: Points, n: int) -> Indices:
-    """All rows except copies after the n-th, which can never win a tie."""
+def first_copies(points: Points, n: int) -> Indices:
+    """All rows except copies after the n-th."""
     as_bytes = np.ascontiguousarray(points).view(f"V{points[0].nbytes}").ravel()
     order = np.argsort(as_bytes, kind="stable")
     late = as_bytes[order[n:]] == as_bytes[order[:-n]]

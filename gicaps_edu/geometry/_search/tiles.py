@@ -1,0 +1,67 @@
+"""Cut the other classes' rows into tiles, each with the segments that come near it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from gicaps_edu._types import Floats, Indices, Points
+from gicaps_edu.geometry.projection import squared_distance
+
+FEWEST_ROWS, MOST_ROWS = 2048, 8192  # a tile must repay the cost of setting it up
+
+
+class Segments(NamedTuple):
+    """Some segments, in the order of a. Both a and b are places in `ends`."""
+
+    ends: Points
+    a: Indices
+    b: Indices
+    ab_ab: Floats
+    number: Indices  # each one's place among all segments
+
+    def near(self, low: Points, high: Points) -> Self:
+        """Those whose lens may reach a box: it lies within |ab| of both ends."""
+        gap = squared_distance(self.ends, np.minimum(np.maximum(self.ends, low), high))
+        farther = np.maximum(gap.take(self.a), gap.take(self.b))
+        kept = np.flatnonzero(farther < self.ab_ab * (1 + 1e-9))
+        if len(kept) == len(self.a):
+            return self
+        a, b, ab_ab, number = (column.take(kept) for column in self[1:])
+        used = np.zeros(len(self.ends), dtype=bool)
+        used[a] = used[b] = True
+        place = used.cumsum() - 1
+        ends = self.ends.compress(used, axis=0)
+        return type(self)(ends, place.take(a), place.take(b), ab_ab, number)
+
+
+def tiles(
+    points: Points, rows: Indices, a: Indices, b: Indices, ab_ab: Floats
+) -> Iterator[tuple[Indices, Segments]]:
+    """Tiles of `rows`, such that each row meets every segment whose lens holds it."""
+    order = np.argsort(a, kind="stable")
+    ends, places = np.unique(np.append(a[order], b[order]), return_inverse=True)
+    a, b = places.reshape(2, -1)
+    everywhere = np.repeat([[-np.inf], [np.inf]], points.shape[1], axis=1)
+    return _halve(
+        points, rows, Segments(points[ends], a, b, ab_ab[order], order), everywhere
+    )
+
+
+def _halve(
+    points: Points, rows: Indices, segments: Segments, box: Points
+) -> Iterator[tuple[Indices, Segments]]:
+    """Halve the rows as a k-d tree does. `box` holds their low and high corners."""
+    if not len(segments.a) or not len(rows):
+        return
+    if len(rows) <= min(max(FEWEST_ROWS, 2 * len(segments.a)), MOST_ROWS):
+        yield rows, segments
+        return
+    sample = np.sort(points.take(rows[:: len(rows) // 64], axis=0), axis=0)
+    axis = (sample[-8] - sample[8]).argmax()  # outliers do not choose the axis
+    values, middle = points[:, axis][rows], len(rows) // 2
+    order = values.argpartition(middle)
+    for side, half in [(1, order[:middle]), (0, order[middle:])]:
+        part = box.copy()
+        part[side, axis] = values[order[middle]]
+        yield from _halve(points, rows.take(half), segments.near(*part), part)
