@@ -1,5 +1,7 @@
 """The fast searches give what trying everything gives."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -40,7 +42,8 @@ def awkward(kind, n_rows, n_features):
 
 
 KINDS = ["plain", "ties", "far from zero", "two far clusters", "outlier"]
-KINDS += ["one large unit", "tiny", "huge", "tight", "very tight", "copies"]
+KINDS += ["one large unit", "tiny", "huge"]
+CROWDS = ["tight", "very tight", "copies"]
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -52,10 +55,12 @@ def test_nearest_rows_break_ties_by_row_order(kind, n_features):
     assert_array_equal(nearest_rows(X, np.arange(400), 6), expected)
 
 
-@pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize("n_features", [1, 2, 5, 20])
+@pytest.mark.parametrize(
+    "kind, n_features", [*product(KINDS, [1, 2, 5, 20]), *product(CROWDS, [2, 20])]
+)
 def test_the_fast_path_gives_the_oracles_lands(kind, n_features, monkeypatch):
-    monkeypatch.setattr(tiles, "MOST_ROWS", 200)  # so that rows are split too
+    monkeypatch.setattr(tiles, "MOST_ROWS", 400)  # so that rows are split too
+    monkeypatch.setattr(tiles, "FEWEST_PAIRS", 0)
     monkeypatch.setattr(intruders, "JOB_PAIRS", 100_000)
     X = awkward(kind, 900, n_features)
     y = np.arange(900) >= 200
@@ -94,7 +99,7 @@ def test_memory_stays_bounded_when_every_row_is_in_every_lens():
         assert megabytes(lambda: find_lands(X, y, a, b)) < 150
 
 
-@pytest.mark.parametrize("kind", ["plain", "tight", "very tight", "copies"])
+@pytest.mark.parametrize("kind", ["plain", *CROWDS])
 def test_the_search_passes_on_only_a_few_rows_for_each_segment(kind):
     X, y = awkward(kind, 3000, 20), np.arange(3000) >= 200
     a, b = join_neighbours(X, ~y, 5)

@@ -8,7 +8,8 @@ import numpy as np
 from gicaps_edu._types import Floats, Indices, Points
 from gicaps_edu.geometry.projection import squared_distance
 
-FEWEST_ROWS, MOST_ROWS = 2048, 8192  # a tile must repay the cost of setting it up
+FEWEST_ROWS, MOST_ROWS = 256, 8192
+FEWEST_PAIRS = 2**19  # of a row and a segment: a tile must repay setting it up
 
 
 class Segments(NamedTuple):
@@ -54,14 +55,18 @@ def _halve(
     """Halve the rows as a k-d tree does. `box` holds their low and high corners."""
     if not len(segments.a) or not len(rows):
         return
-    if len(rows) <= min(max(FEWEST_ROWS, 2 * len(segments.a)), MOST_ROWS):
-        yield rows, segments
-        return
-    sample = np.sort(points.take(rows[:: len(rows) // 64], axis=0), axis=0)
-    axis = (sample[-8] - sample[8]).argmax()  # outliers do not choose the axis
-    values, middle = points[:, axis][rows], len(rows) // 2
-    order = values.argpartition(middle)
-    for side, half in [(1, order[:middle]), (0, order[middle:])]:
-        part = box.copy()
-        part[side, axis] = values[order[middle]]
-        yield from _halve(points, rows.take(half), segments.near(*part), part)
+    if len(rows) > FEWEST_ROWS and len(rows) * len(segments.a) > FEWEST_PAIRS:
+        sample = np.sort(points.take(rows[:: len(rows) // 64], axis=0), axis=0)
+        axis = (sample[-8] - sample[8]).argmax()  # outliers do not choose the axis
+        values, middle = points[:, axis][rows], len(rows) // 2
+        order = values.argpartition(middle)
+        lower, upper = box.copy(), box.copy()
+        lower[1, axis] = upper[0, axis] = values[order[middle]]
+        below, above = segments.near(*lower), segments.near(*upper)
+        # In many dimensions lenses are as wide as the data, and halving sheds few.
+        sheds = len(below.a) + len(above.a) < 1.5 * len(segments.a)
+        if sheds or len(rows) > MOST_ROWS:
+            yield from _halve(points, rows.take(order[:middle]), below, lower)
+            yield from _halve(points, rows.take(order[middle:]), above, upper)
+            return
+    yield rows, segments
