@@ -11,6 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from pandas.api.types import infer_dtype
 
+from gicaps_edu._intake import ids
 from gicaps_edu._intake.limits import MAX_CATEGORIES, MAX_VALUE, MIN_VALUE
 from gicaps_edu._intake.wording import listing, quote
 from gicaps_edu._types import Floats, Indices, Points
@@ -30,6 +31,7 @@ class Kind(Enum):
     WHOLE = auto()  # the same, rounded to the nearest whole number
     FLAG = auto()  # yes or no; a new value is the nearer parent's, as for all below
     TICK = auto()  # a flag whose "no" is a blank
+    ID = auto()  # whole numbers that name a row or a person, and say so in their name
     DATE = auto()  # durations too
     TEXT = auto()  # categories too, and whatever else is no number
     MIXED = auto()  # numbers with words among them
@@ -37,7 +39,7 @@ class Kind(Enum):
     @property
     def is_number(self) -> bool:
         """Does such a column enter distances?"""
-        return self not in (Kind.DATE, Kind.TEXT, Kind.MIXED)
+        return self in (Kind.FLOAT, Kind.WHOLE, Kind.FLAG, Kind.TICK)
 
 
 NUMBERS = {"floating", "mixed-integer-float", "decimal", "integer", "boolean"}
@@ -63,7 +65,20 @@ def kind_of(column: NDArray | pd.Series) -> Kind:
     ones = present == 1
     if np.all(ones | (present == 0)) or np.all(ones | (present == -1)):
         return Kind.FLAG
+    named = isinstance(column, pd.Series) and ids.named_like_an_id(column.name)
+    if named and (ids.names_rows(column) or ids.names_groups(column)):
+        return Kind.ID
     return Kind.WHOLE
+
+
+def id_advice(column: pd.Series) -> str:
+    """A sentence if a column seems to be an ID, whatever its name, or else ""."""
+    kind = kind_of(column)
+    is_text = kind is Kind.TEXT and infer_dtype(_present(column)) == "string"
+    if not is_text and kind not in (Kind.WHOLE, Kind.ID):
+        return ""
+    repeats = ids.names_groups(column)
+    return ids.advice(column.name, repeats) if repeats or ids.names_rows(column) else ""
 
 
 def number_columns(X: pd.DataFrame) -> list[Any]:

@@ -116,22 +116,18 @@ def is_other_frame(X: Any) -> bool:
     return not isinstance(X, pd.DataFrame) and nw.dependencies.is_into_dataframe(X)
 
 
-def frame_like(given: Any, table: pd.DataFrame) -> Any:
-    """A pandas table in the library, and with the column types, of `given`."""
-    model = nw.from_native(given, eager_only=True)
-    backend, columns = model.implementation, {}
-    for name, column in table.items():
-        dtype = model.schema[str(name)]
-        if isinstance(column.dtype, np.dtype) and column.notna().all():
-            values: Any = (
-                column.tolist() if column.dtype == object else column.to_numpy()
-            )
-        else:
-            values = column.astype(object).where(column.notna(), None).tolist()
-        columns[str(name)] = nw.new_series(
-            str(name), values, dtype, backend=backend
-        ).cast(dtype)
-    return nw.from_dict(columns, backend=backend).to_native()
+def frame_like(given: Any, rows: Indices, table: pd.DataFrame) -> Any:
+    """Rows of such a table, in its own types, with the numbers that `table` holds."""
+    taken = nw.from_native(given, eager_only=True)[rows]
+    for name, dtype in taken.schema.items():
+        if dtype.is_numeric() or dtype == nw.Boolean:
+            column = table[name]
+            values: Any = column.to_numpy()
+            if column.dtype == object or column.hasnans:
+                values = column.astype(object).where(column.notna(), None).tolist()
+            series = nw.new_series(name, values, dtype, backend=taken.implementation)
+            taken = taken.with_columns(series)
+    return taken.to_native()
 
 
 def _is_other_series(values: Any) -> bool:

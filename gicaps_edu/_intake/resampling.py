@@ -5,16 +5,17 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from imblearn.over_sampling import SMOTEN
+from sklearn import config_context
 from sklearn.base import clone
-from sklearn.neighbors import NearestNeighbors
 
-from gicaps_edu._intake.between import floats_like
 from gicaps_edu._intake.columns import Kind, as_floats, check_values, kind_of
+from gicaps_edu._intake.donors import trace
 from gicaps_edu._intake.frames import as_series
 from gicaps_edu._intake.labels import Labels
 from gicaps_edu._intake.limits import MAX_CATEGORIES
-from gicaps_edu._intake.origins import NEW, find_origins, identical_rows
-from gicaps_edu._types import Floats, Indices, Points
+from gicaps_edu._intake.origins import NEW, identical_rows
+from gicaps_edu._intake.possible import one_category, snap
+from gicaps_edu._types import Indices
 
 
 class Resampled(NamedTuple):
@@ -23,6 +24,7 @@ class Resampled(NamedTuple):
     X: pd.DataFrame
     y: pd.Series
     origins: Indices
+    donors: Indices  # the row of X that each row is, or started as
     sampler: Any  # the fitted copy; of a Pipeline, its last step
 
 
@@ -33,7 +35,7 @@ def steps_of(sampler: Any) -> list[Any]:
         return [inner for step in used for inner in steps_of(step)]
     if isinstance(sampler, type) or not hasattr(sampler, "fit_resample"):
         raise TypeError(
-            f"This needs a sampler, such as SMOTE(), or a Pipeline of samplers only, "
+            "This needs a sampler, such as SMOTE(), or a Pipeline of samplers only, "
             f"and got {sampler!r:.80}. Impute or scale X beforehand."
         )
     return [sampler]
@@ -51,12 +53,13 @@ def resample(
     The sampler sees the numbers. Each new row starts as a copy of a real one, its
     donor, and then takes the possible values that are nearest to the sampler's.
     """
-    result = Resampled(X, as_series(y, "y", len(X)), np.arange(len(X)), sampler)
+    rows = np.arange(len(X))
+    result = Resampled(X, as_series(y, "y", len(X)), rows, rows, sampler)
     for step in steps_of(sampler):
-        before = result.origins
-        result = _one_step(step, result.X, result.y, standardize, round_counts)
-        origins = np.where(result.origins == NEW, NEW, before[result.origins])
-        result = result._replace(origins=origins)
+        with config_context(transform_output="default"):
+            made = _one_step(step, result.X, result.y, standardize, round_counts)
+        origins = np.where(made.origins == NEW, NEW, result.origins[made.origins])
+        result = made._replace(origins=origins, donors=result.donors[made.donors])
     return result
 
 
@@ -99,7 +102,7 @@ def _one_step(
     made = pd.DataFrame(made).set_axis(seen.columns, axis=1).reset_index(drop=True)
     made_y = pd.Series(np.asarray(made_y))
 
-    origins, donors = _trace(fitted, seen, labels, made, made_y)
+    origins, donors = trace(fitted, seen, labels, made, made_y)
     new = origins == NEW
     result = X.take(donors).reset_index(drop=True)
     if new.any():
@@ -107,19 +110,18 @@ def _one_step(
         values = made.iloc[:, places].to_numpy(dtype=float)[new]
         copied = values == seen.iloc[:, places].to_numpy(dtype=float)[donors[new]]
         values = np.where(copied, real[donors[new]], values * spread + centre)
-        values = _one_category(values, real, donors[new])
+        values = one_category(values, real, donors[new])
         for i, j in enumerate(at):
-            whole = round_counts and kinds[j] is Kind.WHOLE
-            column = result.iloc[:, j]
-            result.isetitem(
-                j, _snap(column, new, values[:, i], X.iloc[:, j], real[:, i], whole)
-            )
+            column, held = result.iloc[:, j], X.iloc[:, j]
+            column = snap(column, new, values[:, i], held, kinds[j], round_counts)
+            result.isetitem(j, column)
         for j in named or []:  # the sampler chose these itself
             chosen = pd.concat([seen.iloc[:, j], made.iloc[:, j]]).to_frame()
             which = identical_rows(chosen)
             first = np.unique(which[: len(X)], return_index=True)[1]
             result.isetitem(j, X.iloc[first[which[len(X) :]], j].array)
-    return Resampled(result, y.take(donors).reset_index(drop=True), origins, fitted)
+    y = y.take(donors).reset_index(drop=True)
+    return Resampled(result, y, origins, donors, fitted)
 
 
 def _named_categories(
@@ -149,82 +151,3 @@ def _in_place(
     for j in named:
         seen.isetitem(j, pd.Categorical(X.iloc[:, j].astype(object).map(str)))
     return seen
-
-
-def _trace(
-    fitted: Any, seen: pd.DataFrame, y: pd.Series, made: pd.DataFrame, made_y: pd.Series
-) -> tuple[Indices, Indices]:
-    """Each row's origin, and its donor: itself, a parent or the nearest row."""
-    origins = find_origins(seen, y, made, made_y)
-    picked = getattr(fitted, "sample_indices_", [])
-    if len(picked) == len(made) and np.array_equal(y.take(picked), made_y):
-        # Rows with equal numbers may differ in their text, so believe the sampler.
-        same = (seen.take(picked).to_numpy() == made.to_numpy()).all(axis=1)
-        if same[origins != NEW].all():
-            is_real = same & ~pd.Series(picked).duplicated().to_numpy()
-            return np.where(is_real, picked, NEW), np.asarray(picked)
-    new, donors = np.flatnonzero(origins == NEW), origins.copy()
-    parents = getattr(fitted, "provenance_", None)
-    if parents is not None and len(parents) == len(new):
-        donors[new] = np.where(parents["position"] <= 0.5, parents["a"], parents["b"])
-        return origins, donors
-    numbers = [dtype.kind == "f" for dtype in seen.dtypes]
-    for label in made_y[new].unique():
-        own, rows = np.flatnonzero(y == label), new[made_y[new] == label]
-        real, invented = seen.iloc[own, numbers], made.iloc[rows, numbers]
-        donors[rows] = own[_nearest(real.to_numpy(), invented.to_numpy(dtype=float))]
-    return origins, donors
-
-
-def _nearest(real: Points, new: Points) -> Indices:
-    """The nearest real row to each new one. Equal real rows take turns."""
-    group = identical_rows(real)
-    members, sizes = np.argsort(group, kind="stable"), np.bincount(group)
-    starts = np.cumsum(sizes) - sizes
-    nearest = np.zeros(len(new), dtype=np.intp)
-    if len(sizes) > 1:
-        search = NearestNeighbors(n_neighbors=1).fit(real[members[starts]])
-        nearest = search.kneighbors(new, return_distance=False)[:, 0]
-    turn = pd.Series(nearest).groupby(nearest).cumcount().to_numpy()
-    return members[starts[nearest] + turn % sizes[nearest]]
-
-
-def _one_category(values: Points, real: Points, donors: Indices) -> Points:
-    """Where rounding would give dummy columns two categories or none, the donor's."""
-    flags = np.flatnonzero(np.all((real == 0) | (real == 1), axis=0))
-    for first in range(len(flags)):
-        ones = np.zeros(len(real))
-        for last in range(first, len(flags)):
-            ones += real[:, flags[last]]
-            if ones.max() > 1 or ones.min() == 1:
-                break
-        if np.all(ones == 1):
-            block = flags[first : last + 1]
-            wrong = np.flatnonzero((values[:, block] > 0.5).sum(axis=1) != 1)
-            values[np.ix_(wrong, block)] = real[np.ix_(donors[wrong], block)]
-    return values
-
-
-def _snap(
-    column: pd.Series,
-    new: Any,
-    values: Floats,
-    real: pd.Series,
-    numbers: Floats,
-    whole: bool,
-) -> pd.Series:
-    """The column, with the possible values nearest to `values` in its new rows."""
-    low, high = numbers.min(), numbers.max()
-    cells = np.asarray(column).copy()
-    if np.all((numbers == low) | (numbers == high)):
-        rows = np.where(values > (low + high) / 2, numbers.argmax(), numbers.argmin())
-        cells[new] = np.asarray(real)[rows]
-    elif whole:
-        cells[new] = np.rint(np.clip(values, low, high))
-    elif kind_of(real) is Kind.WHOLE:  # not to be rounded, so it becomes floats
-        cells = cells.astype(float)
-        cells[new] = np.clip(values, low, high)
-        return pd.Series(cells)
-    else:
-        cells[new] = floats_like(np.asarray(real), np.clip(values, low, high))
-    return pd.Series(cells, dtype=real.dtype)

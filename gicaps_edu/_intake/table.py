@@ -7,7 +7,6 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from gicaps_edu._intake.between import floats_like, whole_between
 from gicaps_edu._intake.columns import (
     Kind,
     as_floats,
@@ -23,6 +22,7 @@ from gicaps_edu._intake.frames import (
     is_other_frame,
     take_rows,
 )
+from gicaps_edu._intake.possible import floats_like, whole_between
 from gicaps_edu._types import Floats, Fractions, Indices, Points
 from gicaps_edu.geometry._search.blocks import blocks
 from gicaps_edu.geometry.projection import point_at
@@ -84,11 +84,15 @@ class Table:
             elif self.kinds[j] is Kind.WHOLE:
                 extra = 0 if noise is None else noise[:, i]
                 changed[j] = whole_between(values[near], values[far], fraction, extra)
-        return self._as_given(self._copies_with(near, changed))
+        rows = np.append(np.arange(self.n_rows), near)
+        result = self._copies_with(rows, changed)
+        if is_other_frame(self.given):
+            return frame_like(self.given, rows, result)
+        return self._as_given(result)
 
     def _copies_with(self, rows: Indices, changed: dict[int, NDArray]) -> Any:
-        """X, then copies of `rows` in which some columns have other values."""
-        result = take_rows(self.data, np.append(np.arange(self.n_rows), rows), True)
+        """These rows of X. In those after the real ones, some columns change."""
+        result = take_rows(self.data, rows, renumber=True)
         for j, values in changed.items():
             if isinstance(result, pd.DataFrame):
                 real = self._column(j)
@@ -101,8 +105,6 @@ class Table:
     def _as_given(self, result: Any) -> Any:
         if sparse.issparse(self.given):
             return type(self.given)(result)
-        if is_other_frame(self.given):
-            return frame_like(self.given, result)
         if isinstance(self.given, list | tuple):
             return result.to_numpy(dtype=object).tolist()
         if isinstance(self.given, np.ndarray) and self.given.dtype.names:

@@ -1,6 +1,7 @@
 """Counts and lists as they stand in a message."""
 
 from collections.abc import Iterable
+from textwrap import fill
 from typing import Any
 from unicodedata import normalize
 
@@ -21,6 +22,19 @@ def listing(items: Iterable[str], most: int = 8) -> str:
 def counted(n: int, noun: str = "row") -> str:
     """Such as "1 row" or "2,000 rows"."""
     return f"{n:,} {noun}{'' if n == 1 else 's'}"
+
+
+def places(rows: Any, lines: Any, noun: str = "line") -> str:
+    """Such as "lines 4, 9", for rows by position. Without lines, their positions."""
+    noun = "position" if lines is None else noun
+    first = ", ".join(str(row if lines is None else lines[row]) for row in rows[:5])
+    plural = "s" if len(rows) > 1 and noun != "index" else ""
+    return f"{noun}{plural} {first}{', …' if len(rows) > 5 else ''}"
+
+
+def bullets(sentences: Iterable[str]) -> str:
+    """A list for the screen."""
+    return "\n".join(fill(f"• {one}", 88, subsequent_indent="  ") for one in sentences)
 
 
 def plain(name: Any) -> str:

@@ -2,7 +2,6 @@
 
 from textwrap import fill
 from typing import Any, cast
-from unicodedata import east_asian_width
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,7 @@ from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from gicaps_edu._types import Points
 from gicaps_edu.evaluation.auditing.views import View
+from gicaps_edu.plots.names import short, short_names
 from gicaps_edu.plots.style import (
     FAINT,
     INK,
@@ -64,7 +64,7 @@ def plot_counts(measures: pd.DataFrame) -> Picture:
     label = "New" if shown["new"].any() else None
     bars = after.barh(places, shown["new"], left=kept, color=colour, label=label)
     after.bar_label(bars, [f"{n:,}" for n in shown["after"]], padding=4)
-    before.set_yticks(places, [_short(label) for label in shown.index])
+    before.set_yticks(places, short_names(shown.index))
     most = shown[["before", "after"]].max(axis=None)
     before.set(xlim=(0, 1.3 * most), ylim=(len(shown) - 0.5, -0.5))
     before.xaxis.set_major_locator(MaxNLocator(3, integer=True))
@@ -78,10 +78,10 @@ def plot_counts(measures: pd.DataFrame) -> Picture:
 @styled
 def plot_rows(view: View) -> Picture:
     """One class among the others, before and after, on each of the view's planes."""
-    places = "; ".join(" and ".join(map(_short, plane.axes)) for plane in view.planes)
+    places = "; ".join(" and ".join(plane.axes) for plane in view.planes)
     picture, axes = new_picture(
-        f"“{_short(view.label)}” before and after",
-        f"The rows of {_short(view.label)} among the other classes, before and after "
+        f"“{short(view.label)}” before and after",
+        f"The rows of {short(view.label)} among the other classes, before and after "
         f"resampling, on these axes: {places}.",
         rows=len(view.planes),
         columns=2,
@@ -89,16 +89,17 @@ def plot_rows(view: View) -> Picture:
         share=False,
     )
     for (before, after), plane in zip(axes.reshape(-1, 2), view.planes, strict=True):
+        names = short_names(plane.axes, 36)
         after.sharex(before)
         after.sharey(before)
         after.tick_params(labelleft=False)
         for ax, kinds in [(before, plane.before), (after, plane.after)]:
             for kind, points in kinds.items():
                 _draw_rows(ax, kind, points)
-            ax.set_xlabel(_short(plane.axes[0], 36))
+            ax.set_xlabel(names[0])
             ax.xaxis.set_major_locator(MaxNLocator(4))
         if len(plane.axes) == 2:
-            before.set_ylabel(fill(_short(plane.axes[1], 36), 22))
+            before.set_ylabel(fill(names[1], 22))
         else:
             before.set_yticks(range(len(KINDS)), ["Others", "Real", "New"])
     picture.axes[0].set_title("Before")
@@ -115,8 +116,8 @@ def plot_drift(drift: pd.DataFrame, label: Any) -> Picture:
     lower = np.tri(len(drift), k=-1, dtype=bool)
     cells = np.where(lower, drift.to_numpy(), np.nan)[1:, :-1]
     picture, ax = new_picture(
-        f"“{_short(label)}”: how new rows moved the correlations",
-        f"A heat map of the change in correlation within {_short(label)}, among the "
+        f"“{short(label)}”: how new rows moved the correlations",
+        f"A heat map of the change in correlation within {short(label)}, among the "
         f"{len(drift)} features where it is largest.",
         size=(10, 3.6 + 0.4 * len(cells)),
     )
@@ -127,7 +128,7 @@ def plot_drift(drift: pd.DataFrame, label: Any) -> Picture:
         colour = "white" if abs(cells[i, j]) > 0.6 * limit else INK
         text = f"{cells[i, j]:+z.2f}".replace("-", "−")
         ax.text(j, i, text, ha="center", va="center", color=colour, size="x-small")
-    names = [_short(name) for name in drift.index]
+    names = short_names(drift.index)
     slanted = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
     ax.set_xticks(range(len(cells)), names[:-1], size="small", **slanted)
     ax.set_yticks(range(len(cells)), names[1:], size="small")
@@ -141,12 +142,3 @@ def _draw_rows(ax: Axes, kind: str, points: Points) -> None:
         points = np.column_stack([points, list(KINDS).index(kind) + height])
     size = min(ROLES[role].size, np.clip(3000 / len(points), 14, 60))
     scatter(ax, points, role, label=label, s=size, linewidths=0.4)
-
-
-def _short(name: Any, width: int = 26) -> str:
-    """A name on one line, without its middle if long. Kanji take twice the room."""
-    text = " ".join(str(name).split())
-    if any(east_asian_width(character) in "WF" for character in text):
-        width //= 2
-    half = width // 2
-    return text if len(text) <= width else f"{text[:half]}…{text[1 - half :]}"

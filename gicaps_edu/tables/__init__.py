@@ -1,8 +1,10 @@
-"""Users' own tables: read one, see what is wrong with it, and save it balanced."""
+"""Users' own tables: read one, see what is wrong with it, tidy it, and save it."""
 
 from gicaps_edu.tables.problems import Problem, Problems, find_problems
 from gicaps_edu.tables.reading import example_file, read_table
+from gicaps_edu.tables.runs import save_run
 from gicaps_edu.tables.saving import save_table
+from gicaps_edu.tables.tidying import tidy
 
 __all__ = [
     "Problem",
@@ -10,5 +12,7 @@ __all__ = [
     "example_file",
     "find_problems",
     "read_table",
+    "save_run",
     "save_table",
+    "tidy",
 ]

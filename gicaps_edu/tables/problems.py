@@ -1,24 +1,21 @@
 """What to know about a table before resampling it."""
 
-import re
 from collections.abc import Iterator
-from textwrap import fill
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from gicaps_edu._intake.wording import counted, listing, quote
-from gicaps_edu.tables.cells import plain
-from gicaps_edu.tables.origins import as_table, number_columns
-from gicaps_edu.tables.saving import MARK
+from gicaps_edu._intake.columns import as_floats, kind_of, number_columns
+from gicaps_edu._intake.frames import as_table
+from gicaps_edu._intake.labels import is_blank, measurements
+from gicaps_edu._intake.origins import identical_rows
+from gicaps_edu._intake.wording import bullets, counted, listing, places, plain, quote
+from gicaps_edu._types import Indices, Mask
+from gicaps_edu.tables.source import not_data, source_lines
+from gicaps_edu.tables.suspects import suspect_columns
 
 SCALE_RATIO = 20  # a column this much narrower gives 1/400 of a squared distance
-FEW_ROWS = 10  # with fewer, all values of any column may differ by chance
-ID_NAME = re.compile(
-    r"(?i:^(unnamed: \d+|index|level_0|row|no\.?|nr\.?|#)$|(^|[\W_])(id|uuid)$)"
-    r"|(?i:^id[\W_])|[^A-Z](ID|Id)$|番号$"
-)
 
 
 class Problem(NamedTuple):
@@ -38,122 +35,116 @@ class Problems(list[Problem]):
         return list(dict.fromkeys(found))
 
     def __repr__(self) -> str:
-        lines = (f"• {one.kind}: {one.text}" for one in self)
-        wrapped = (fill(line, 88, subsequent_indent="  ") for line in lines)
-        return "\n".join(wrapped) or "No problems found."
+        return bullets(f"{p.kind}: {p.text}" for p in self) or "No problems found."
 
 
 def find_problems(X: Any, y: Any, *, n_splits: int = 5) -> Problems:
     """Point out what would mislead a sampler, or a validation with `n_splits` folds.
 
-    Nothing is changed. The kinds are "id", "constant", "invented rows", "label
-    spelling", "missing label", "missing", "infinite", "numbers as text", "repeated
-    rows", "one class", "small class" and "scale".
+    Nothing is changed: `tidy` does that. The kinds are "not data", "id", "constant",
+    "invented rows", "leak", "tick", "numbers as text", "dates as text", "label
+    spelling", "missing label", "missing", "infinite", "repeated rows", "measurements",
+    "one class", "small class" and "scale".
     """
     X, y = as_table(X, y)
-    problems = Problems(_useless_columns(X))
+    lines = source_lines(X)
+    problems = Problems(
+        Problem(
+            "not data",
+            (),
+            f"The row at {places([row], lines)} seems to be {what}, and no data. "
+            "Leave it out with read_table's skip_lines=.",
+        )
+        for row, what in not_data(X).items()
+    )
+    problems += (Problem(k, (name,), text) for k, name, text in suspect_columns(X, y))
     X = X.drop(columns=problems.columns("id"))  # an ID would hide repeated rows
-    problems += _labels(y)
-    problems += _values(X)
-    problems += _repeats(X, y)
+    problems += _labels(y, lines)
+    problems += _values(X.drop(columns=problems.columns("tick")), lines)
+    problems += _repeats(X, y, lines)
     problems += _class_sizes(y, n_splits)
-    problems += _scales(X[number_columns(X)].astype(float))
+    problems += _scales(numbers_of(X))
     return problems
 
 
-def _useless_columns(X: pd.DataFrame) -> Iterator[Problem]:
-    distinct = X.drop_duplicates()
-    for name in X:
-        if X[name].nunique() < 2 and X[name].count() in (0, len(X)):
-            what = "has one value in every row" if X[name].count() else "is empty"
-            yield Problem("constant", (name,), f"{quote(name)} {what}. Drop it.")
-        elif _is_id(distinct[name].dropna()):
-            text = (
-                f"{quote(name)} tells rows apart, as an ID or a saved index does, and "
-                "says nothing about new rows. Drop it, or give it to compare as "
-                "groups= if rows that belong together share a value."
-            )
-            yield Problem("id", (name,), text)
-        elif name == MARK and X[name].dtype == bool:
-            text = (
-                f"{quote(name)} marks {counted(X[name].sum())} as invented. Scores on "
-                "such rows are too good: start from the table before resampling."
-            )
-            yield Problem("invented rows", (name,), text)
+def numbers_of(X: pd.DataFrame) -> pd.DataFrame:
+    """The number columns, as floats."""
+    return pd.DataFrame({n: as_floats(X[n], kind_of(X[n])) for n in number_columns(X)})
 
 
-def _is_id(values: pd.Series) -> bool:
-    kind, n = values.dtype.kind, values.nunique()
-    if kind in "bmM" or n < 2 or (kind == "f" and not values.eq(values.round()).all()):
-        return False
-    if ID_NAME.search(str(values.name)) and n > min(FEW_ROWS, len(values) / 2):
-        return True
-    if len(values) < FEW_ROWS:
-        return False
-    if kind in "iuf":  # a count of the rows, perhaps shuffled, or with a few deleted
-        span = float(values.max()) - float(values.min())
-        return n == len(values) and span < 1.2 * n
-    return n > 0.9 * len(values) and not _mostly_numbers(values)
+def unlabelled(y: pd.Series) -> Mask:
+    """Which rows have no label, or a blank one."""
+    blank = [label for label in y.dropna().unique() if is_blank(label)]
+    return np.asarray(y.isna() | y.isin(blank))
 
 
-def _labels(y: pd.Series) -> Iterator[Problem]:
-    spellings: dict[str, list[str]] = {}
-    for label, n in _sizes(y).items():
-        spellings.setdefault(plain(label), []).append(f"{quote(label)} ({n:,})")
-    for alike in spellings.values():
-        if len(alike) > 1:
-            text = (
-                f"{listing(alike)} differ only in letter case, width or spacing, but "
-                "count as different classes. If they are one, spell them alike."
-            )
-            yield Problem("label spelling", (), text)
-    if n := int(y.isna().sum()):
-        text = f"The label is missing in {counted(n)}. Fill it in, or drop such rows."
+def class_sizes(y: pd.Series) -> pd.Series:
+    """The rows of each class that occurs."""
+    return y[~unlabelled(y)].astype(object).value_counts(sort=False)
+
+
+def spellings(y: pd.Series) -> list[dict[Any, int]]:
+    """Sets of labels that differ only in case, width or spacing, with their sizes."""
+    alike: dict[str, dict[Any, int]] = {}
+    for label, n in class_sizes(y).items():
+        alike.setdefault(plain(label).replace(" ", ""), {})[label] = n
+    return [labels for labels in alike.values() if len(labels) > 1]
+
+
+def _see(rows: Any, lines: Indices | None) -> str:
+    return f"See {places(np.flatnonzero(rows), lines)}."
+
+
+def _labels(y: pd.Series, lines: Indices | None) -> Iterator[Problem]:
+    for alike in spellings(y):
+        labels = listing(f"{quote(label)} ({n:,})" for label, n in alike.items())
+        odd = y.isin(list(alike)) & ~y.isin([max(alike, key=alike.__getitem__)])
+        text = (
+            f"{labels} differ only in letter case, width or spacing, but count as "
+            f"different classes. If they are one, spell them alike. {_see(odd, lines)}"
+        )
+        yield Problem("label spelling", (), text)
+    if (rows := unlabelled(y)).any():
+        text = (
+            f"The label is missing in {counted(rows.sum())}. Fill it in, or drop such "
+            f"rows. {_see(rows, lines)}"
+        )
         yield Problem("missing label", (), text)
 
 
-def _values(X: pd.DataFrame) -> Iterator[Problem]:
-    numbers = number_columns(X)
-    gaps = X.loc[:, X.notna().any()].isna().sum()
-    infinite = np.isinf(X[numbers].astype(float)).sum()
-    for kind, counts, remedy in [
+def _values(X: pd.DataFrame, lines: Indices | None) -> Iterator[Problem]:
+    gaps = X.loc[:, X.notna().any()].isna()
+    for kind, cells, remedy in [
         ("missing", gaps, "Fill them in inside each fold, or leave the column out."),
-        ("infinite", infinite, "Mend them, or treat them as missing."),
+        ("infinite", np.isinf(numbers_of(X)), "Mend them, or treat them as missing."),
     ]:
+        counts = cells.sum()
         if len(counts := counts[counts > 0]):
             where = listing(f"{quote(name)} ({n:,})" for name, n in counts.items())
-            text = f"Values are {kind} in {where}. {remedy}"
+            see = _see(cells.any(axis=1), lines)
+            text = f"Values are {kind} in {where}. {remedy} {see}"
             yield Problem(kind, tuple(counts.index), text)
-    for name, values in X.drop(columns=numbers).items():
-        if values.dtype.kind == "O" and _mostly_numbers(values := values.dropna()):
-            text = (
-                f"{quote(name)} is text, such as {quote(values.iloc[0])}, so it plays "
-                "no part in distances. If it is a measurement, make it plain numbers."
-            )
-            yield Problem("numbers as text", (name,), text)
 
 
-def _mostly_numbers(values: pd.Series) -> bool:
-    """Are these numbers with a unit or a sign, such as "12 kg" or "<5"?"""
-    with_unit = r"(?:[<>≤≥~($€£¥-] ?)*(?:0|[1-9][0-9]*)(?:[.,][0-9]+)*[^0-9]{0,8}"
-    return len(values) > 0 and values.astype(str).str.fullmatch(with_unit).mean() > 0.25
-
-
-def _repeats(X: pd.DataFrame, y: pd.Series) -> Iterator[Problem]:
-    if X.empty or not (repeats := X.duplicated().to_numpy()).any():
+def _repeats(X: pd.DataFrame, y: pd.Series, lines: Indices | None) -> Iterator[Problem]:
+    rows = pd.DataFrame({"features": identical_rows(X), "label": y.array})
+    if X.empty or not (repeats := rows["features"].duplicated()).any():
         return
-    labelled = pd.concat([X, y], axis=1, ignore_index=True)[y.notna().to_numpy()]
-    relabelled = labelled.drop_duplicates().iloc[:, :-1].duplicated().sum()
+    relabelled = rows.dropna().drop_duplicates()["features"].duplicated().sum()
     text = (
         f"The features of an earlier row come again in {counted(repeats.sum())}"
         + (f", {relabelled:,} with another label" if relabelled else "")
-        + ". Drop those that were entered twice. compare keeps equal rows in one fold."
+        + ". Drop those that were entered twice, but not separate cases that are "
+        + f"alike. {_see(repeats, lines)}"
     )
     yield Problem("repeated rows", (), text)
 
 
 def _class_sizes(y: pd.Series, n_splits: int) -> Iterator[Problem]:
-    sizes = _sizes(y)
+    sizes = class_sizes(y)
+    if text := measurements(sizes.index.tolist(), sizes.to_numpy()):
+        yield Problem("measurements", (), text)
+        return
     if len(sizes) < 2:
         text = "Resampling needs two classes or more. Is this the right label column?"
         yield Problem("one class", (), text)
@@ -167,17 +158,15 @@ def _class_sizes(y: pd.Series, n_splits: int) -> Iterator[Problem]:
 
 
 def _scales(numbers: pd.DataFrame) -> Iterator[Problem]:
-    spread = numbers.where(np.isfinite(numbers)).std()
-    spread = spread[(spread > 0) & (numbers.nunique() > 1)]
-    if len(spread) and spread.max() > SCALE_RATIO * spread.min():
+    numbers = numbers.where(np.isfinite(numbers))
+    size = numbers.abs().max()  # squares of the values themselves could overflow
+    spread = ((numbers / size).std() * size)[numbers.nunique() > 1]
+    if len(spread) and spread.max() > SCALE_RATIO * spread.min() > 0:
         widest, narrowest = spread.idxmax(), spread.idxmin()
+        ratio = spread.max() / spread.min()
         text = (
-            f"{quote(widest)} spreads {spread.max() / spread.min():,.0f} times as "
-            f"widely as {quote(narrowest)}, so it would decide which rows are "
+            f"{quote(widest)} spreads {ratio:{',.0f' if ratio < 1e9 else '.0e'}} times "
+            f"as widely as {quote(narrowest)}, so it would decide which rows are "
             "neighbours. Standardise, as GICaPS(standardize=True) does."
         )
         yield Problem("scale", (widest, narrowest), text)
-
-
-def _sizes(y: pd.Series) -> pd.Series:
-    return y.astype(object).value_counts(sort=False)

@@ -212,3 +212,26 @@ def test_a_notebook_gets_the_words_and_then_each_picture(monkeypatch):
     assert report.findings[0] in Page(words["text/html"]).text
     assert "<img" not in words["text/html"]
     assert [one.alt for one in pictures] == [one.alt for one in report.pictures()]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "Blood pressure at {} weeks after the start",
+        "収縮期血圧の測定値（開始{}週間後・朝の安静時）",
+    ],
+)
+def test_long_names_stay_apart_in_the_pictures(form):
+    table = X.set_axis([form.format(weeks) for weeks in (12, 24, 26)], axis=1)
+    _, rows, drift = audit(table, Y == "rare", SMOTE).pictures()
+    ax = drift.axes[0]
+    names = [ax.get_xticklabels()[0], *ax.get_yticklabels()]
+    for name, weeks in zip(names, ["12", "24", "26"], strict=True):
+        assert weeks in name.get_text()
+    x, y = rows.axes[0].get_xlabel(), rows.axes[0].get_ylabel()
+    assert x.split() != y.split()
+
+
+def test_many_classes_share_the_rows_that_are_measured(monkeypatch):
+    monkeypatch.setattr(auditing, "MEASURED_IN_ALL", 40)
+    assert says(audit(X, Y, SMOTE), "random sample of 20 new rows")

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
-from gicaps_edu import load_dataset
+from gicaps_edu import load_dataset, read_table
 from gicaps_edu.datasets import DATASETS
 from gicaps_edu.tables import find_problems
 
@@ -69,4 +69,105 @@ def test_an_id_does_not_hide_repeated_rows():
 
 @pytest.mark.parametrize("name", DATASETS)
 def test_no_real_measurement_is_taken_for_an_id(name):
-    assert find_problems(*load_dataset(name)).columns("id", "numbers as text") == []
+    assert (
+        find_problems(*load_dataset(name)).columns("id", "numbers as text", "leak")
+        == []
+    )
+
+
+def column_kinds(name, values, y=None):
+    n = len(values)
+    y = np.arange(n) % 7 == 0 if y is None else y
+    table = pd.DataFrame({"a": np.random.default_rng(1).normal(size=n), name: values})
+    found = find_problems(table, y)
+    return {p.kind: p.text for p in found if name in p.columns and p.kind != "scale"}
+
+
+NUMBERS = RNG.permutation(np.cumsum(RNG.integers(1, 500, 300)))
+VISITS = RNG.permutation(np.repeat(NUMBERS[:100], RNG.integers(1, 6, 100)))
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("Patient No", NUMBERS),
+        ("Patient No", np.where(np.arange(300) % 50, NUMBERS, np.nan)),
+        ("RecordNr", NUMBERS),
+        ("受付番号", NUMBERS),
+        ("chart", np.sort(NUMBERS)),
+        ("chart", RNG.permutation(1500)[:300]),
+        ("chart", [f"{n:07}" for n in NUMBERS]),
+    ],
+)
+def test_an_id_is_known_by_its_values(name, values):
+    assert "tells rows apart" in column_kinds(name, values)["id"]
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("patient_id", VISITS),
+        ("PATIENT_NO", VISITS),
+        ("subject", VISITS),
+        ("患者ＩＤ", VISITS),
+        ("who", [f"P{n}" for n in VISITS]),
+        ("who", np.repeat(NUMBERS[:100], 3)),
+    ],
+)
+def test_an_id_that_repeats_is_offered_as_groups(name, values):
+    assert f"groups={name!r}" in column_kinds(name, values)["id"]
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("NO", RNG.poisson(30, 300)),
+        ("NO", np.sort(RNG.poisson(30, 300))),
+        ("exhaled NO", RNG.poisson(30, 300)),
+        ("No of visits", RNG.poisson(30, 300)),
+        ("age", np.sort(RNG.integers(20, 80, 300))),
+        ("income", NUMBERS),
+        ("paid", NUMBERS),
+    ],
+)
+def test_a_measurement_is_no_id_whatever_its_name(name, values):
+    assert not column_kinds(name, values)
+
+
+@pytest.mark.parametrize(
+    ("values", "kind", "words"),
+    [
+        ([1, np.nan, np.nan] * 100, "tick", "ticked in 100 rows"),
+        (["x", None] * 150, "tick", "ticked in 150 rows"),
+        ([*NUMBERS[1:], "unknown"], "numbers as text", "'unknown'"),
+        ([f"{n % 24:02}" for n in NUMBERS], "numbers as text", "numbers=['c']"),
+        ([f"2024年1月{n % 28 + 1}日" for n in NUMBERS], "dates as text", "dates=['c']"),
+        (pd.date_range("2024", periods=300).astype(str), "dates as text", "dates="),
+        (np.arange(300) % 7 == 0, "leak", "gives the label away"),
+        (np.where(np.arange(300) % 7, NUMBERS % 3, 9), "leak", "gives the label away"),
+        (np.where(np.arange(300) % 7, np.nan, NUMBERS / 7), "leak", "by its gaps"),
+    ],
+)
+def test_a_column_that_is_not_what_it_seems(values, kind, words):
+    found = column_kinds("c", values)
+    assert words in found[kind]
+    assert set(found) <= {kind, "missing"}
+
+
+@pytest.mark.parametrize("price", [NUMBERS, NUMBERS / 100, NUMBERS % 200])
+def test_measurements_as_labels_get_one_message(price):
+    (problem,) = find_problems(RNG.normal(size=(300, 2)), price)
+    assert "measurements, not classes" in problem.text
+
+
+def test_a_finding_gives_the_line_in_the_file(tmp_path):
+    path = tmp_path / "t.csv"
+    path.write_text("A title\n\na,b,y\n1,5,no\n2,,no\n\n3,7,\n1,5,no\n4,6,No\n")
+    found = kinds(*read_table(path, "y"))
+    for kind, line in [
+        ("missing", 5),
+        ("missing label", 7),
+        ("repeated rows", 8),
+        ("label spelling", 9),
+    ]:
+        assert found[kind].text.endswith(f"See line {line}.")

@@ -1,20 +1,26 @@
 """Run a sampler once, and sort its result into real, dropped and new rows."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn import config_context
 from sklearn.base import clone
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
+from gicaps_edu._intake.columns import Kind, as_floats, kind_of, number_columns
+from gicaps_edu._intake.frames import as_table
+from gicaps_edu._intake.gaps import fill, learn_fills
 from gicaps_edu._intake.labels import Labels
+from gicaps_edu._intake.limits import MAX_CLASSES
+from gicaps_edu._intake.origins import NEW, find_origins
+from gicaps_edu._intake.resampling import dummies
 from gicaps_edu._intake.table import Table
 from gicaps_edu._intake.wording import listing, quote
 from gicaps_edu._types import Indices, Mask, Points
-from gicaps_edu.evaluation.comparison.preparation import MAX_CATEGORIES
-from gicaps_edu.evaluation.comparison.study import MAX_CLASSES
-from gicaps_edu.tables.origins import NEW, as_table, find_origins, number_columns
+from gicaps_edu.sampling.on_table import OnTable
+from gicaps_edu.tables.source import source_lines
 
 
 @dataclass(frozen=True)
@@ -24,103 +30,110 @@ class Change:
     features: list[Any]
     labels: list[Any]
     index: pd.Index  # of the real rows
+    lines: Indices | None  # theirs in the user's file
     values: Points  # in the user's units
     points: Points  # in the units of distances
     codes: Indices  # each row's place in `labels`
     is_new: Mask
     is_dropped: Mask
     parents: Indices | None  # a and b of each new row, if the sampler tells
+    impossible: list[Any]  # features
     notes: list[str]
 
     def real(self, code: int) -> Indices:
         """The positions of a class's real rows."""
-        return np.flatnonzero((self.codes == code) & ~self.is_new)
+        return np.flatnonzero(self.codes[: len(self.index)] == code)
 
     def new(self, code: int) -> Indices:
         """The positions of a class's new rows."""
-        return np.flatnonzero((self.codes == code) & self.is_new)
+        return self._new_rows.get(code, np.arange(0)) + len(self.index)
 
     def others(self, code: int) -> Indices:
         """The positions of all other classes' real rows."""
-        return np.flatnonzero((self.codes != code) & ~self.is_new)
+        return np.flatnonzero(self.codes[: len(self.index)] != code)
 
-
-def steps_of(sampler: Any) -> list[Any]:
-    """A sampler, or the samplers of a Pipeline."""
-    if hasattr(sampler, "steps"):
-        used = [step for _, step in sampler.steps if step not in (None, "passthrough")]
-        return [inner for step in used for inner in steps_of(step)]
-    if isinstance(sampler, type) or not hasattr(sampler, "fit_resample"):
-        raise TypeError(
-            f"audit needs a sampler, such as SMOTE(), or a Pipeline of samplers only, "
-            f"and got {sampler!r:.80}. Impute or scale X before the audit."
-        )
-    return [sampler]
+    @cached_property
+    def _new_rows(self) -> dict[Any, Any]:
+        """Sorted out once, since many classes can have millions between them."""
+        codes = pd.Series(self.codes[len(self.index) :])
+        return codes.groupby(codes).indices
 
 
 def resample(X: Any, y: Any, sampler: Any, standardize: bool) -> Change:
     """What a copy of the sampler does to X and y."""
+    is_cloud = isinstance(X, np.ndarray) and X.dtype.kind == "f"
     X, y = as_table(X, y)
-    labels = Labels(y, len(X)).names
-    if len(labels) > MAX_CLASSES:
+    lines, labels = source_lines(X), Labels(y, len(X))
+    if len(labels.names) > MAX_CLASSES:
         raise ValueError(
-            f"y holds {len(labels):,} classes, and the limit is {MAX_CLASSES:,}. "
+            f"y holds {len(labels.names):,} classes, and the limit is {MAX_CLASSES:,}. "
             "Is it the right column?"
         )
     if numbers := number_columns(X):
         Table(X)  # refuses gaps by the column's name, which most samplers do not
+    X = fill(X, learn_fills(X[numbers].loc[:, X[numbers].isna().any()]))  # blank ticks
+    y = pd.Series(labels.plain)
     notes = _text_notes(X, numbers)
     try:
-        fitted, X_after, y_after = _run(sampler, X, y)
+        fitted, X_after, y_after = _run(sampler, X, y, is_cloud)
     except (TypeError, ValueError):
         if len(numbers) in (0, X.shape[1]):
             raise
         X = X[numbers]  # most samplers take nothing but numbers
-        fitted, X_after, y_after = _run(sampler, X, y)
+        fitted, X_after, y_after = _run(sampler, X, y, is_cloud)
         notes.append("The sampler refused the whole table, so it got the numbers only.")
 
     origins = find_origins(X, y, X_after, y_after)
     invented = origins == NEW
     rows = pd.concat([X, X_after[invented]], ignore_index=True)
-    features, values = (numbers, Table(rows).numbers) if numbers else _one_hot(rows)
-    points = values
+    measured = rows[numbers] if numbers else dummies(rows)
+    columns = [as_floats(column, Kind.FLOAT) for _, column in measured.items()]
+    points = values = np.column_stack(columns)
     if standardize:
-        points = StandardScaler().fit(values[: len(X)]).transform(values)
+        real = values[: len(X)]
+        spread = np.where(np.ptp(real, axis=0) > 0, real.std(axis=0), 1)
+        points = (values - real.mean(axis=0)) / spread
     position = np.arange(len(rows))
+    in_order = pd.Index(y.take(np.unique(labels.codes, return_index=True)[1]))
     return Change(
-        features=features,
-        labels=labels,
+        features=list(measured),
+        labels=labels.names,
         index=X.index,
+        lines=lines,
         values=values,
         points=points,
-        codes=pd.Index(labels).get_indexer([*y, *y_after[invented]]),
+        codes=np.append(labels.codes, in_order.get_indexer(y_after[invented])),
         is_new=position >= len(X),
         is_dropped=(position < len(X)) & ~np.isin(position, origins),
         parents=_parents(fitted, int(invented.sum())),
+        impossible=[] if is_cloud else _impossible(X[numbers], X_after[invented]),
         notes=notes,
     )
 
 
 def _run(
-    sampler: Any, X: pd.DataFrame, y: pd.Series
+    sampler: Any, X: pd.DataFrame, y: pd.Series, as_array: bool
 ) -> tuple[Any, pd.DataFrame, pd.Series]:
     fitted = clone(sampler, safe=False)
-    X_after, y_after = fitted.fit_resample(X.copy(), y.copy())
-    X_after, y_after = as_table(X_after, y_after)
+    given = X.to_numpy(copy=True) if as_array else X.reset_index(drop=True)
+    with config_context(transform_output="default"):
+        X_after, y_after = as_table(*fitted.fit_resample(given.copy(), y.copy()))
     return fitted, X_after.set_axis(X.columns, axis=1), y_after
 
 
 def _parents(fitted: Any, n_new: int) -> Indices | None:
+    if isinstance(fitted, OnTable) and not hasattr(fitted.sampler, "steps"):
+        fitted = fitted.sampler_
     provenance = getattr(fitted, "provenance_", None)
     if provenance is None or len(provenance) != n_new:
         return None
     return provenance[["a", "b"]].to_numpy()
 
 
-def _one_hot(rows: pd.DataFrame) -> tuple[list[Any], Points]:
-    encoder = OneHotEncoder(max_categories=MAX_CATEGORIES, sparse_output=False)
-    values = np.asarray(encoder.fit_transform(rows.astype(str).rename(columns=str)))
-    return list(encoder.get_feature_names_out()), values
+def _impossible(real: pd.DataFrame, new: pd.DataFrame) -> list[Any]:
+    """The flags and counts of which new rows hold a fraction."""
+    whole = [name for name in real if kind_of(real[name]) is not Kind.FLOAT]
+    return [name for name in whole if np.any(as_floats(new[name], Kind.FLOAT) % 1)]
 
 
 def _text_notes(X: pd.DataFrame, numbers: list[Any]) -> list[str]:

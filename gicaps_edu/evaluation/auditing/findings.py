@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 import pandas as pd
 
-from gicaps_edu._intake.wording import counted, quote
+from gicaps_edu._intake.wording import counted, listing, quote
 from gicaps_edu._types import Indices
 from gicaps_edu.evaluation.auditing.change import Change
 from gicaps_edu.evaluation.auditing.views import strongest_pair
@@ -26,6 +26,7 @@ def findings(
     sentences = list(_counts(measures))
     if len(grown := measures[measures["new"] > 0]):
         sentences += [_intrusion(grown), *_novelty(grown), *_variance(grown)]
+        sentences += _impossible(change)
         sentences += _drift(change, drifts)
         sentences += _busiest_parent(change)
     return sentences
@@ -84,6 +85,14 @@ def _variance(grown: pd.DataFrame) -> Iterator[str]:
         )
 
 
+def _impossible(change: Change) -> Iterator[str]:
+    if change.impossible:
+        yield (
+            f"New rows hold fractions in {listing(map(quote, change.impossible))}, "
+            "where real ones hold only whole numbers. OnTable(sampler) prevents that."
+        )
+
+
 def _drift(change: Change, drifts: Mapping[int, pd.DataFrame]) -> Iterator[str]:
     pairs = {code: strongest_pair(drift) for code, drift in drifts.items()}
     if not pairs:
@@ -94,8 +103,8 @@ def _drift(change: Change, drifts: Mapping[int, pd.DataFrame]) -> Iterator[str]:
         yield f"No correlation that was measured moved by {MUCH_DRIFT} or more."
     else:
         yield (
-            f"In {quote(change.labels[code])}, the correlation of {quote(first)} and "
-            f"{quote(second)} {'rose' if shift > 0 else 'fell'} by {abs(shift):.2f}. "
+            f"In {quote(change.labels[code])}, the correlation of {str(first)!r} and "
+            f"{str(second)!r} {'rose' if shift > 0 else 'fell'} by {abs(shift):.2f}. "
             "Read correlations from the real rows only."
         )
 
@@ -112,14 +121,20 @@ def _busiest_parent(change: Change) -> Iterator[str]:
         n_new, real = len(change.new(code)), change.real(code)
         oddity = _oddity(change, row, real[real != row])
         if rank == 0 or oddity:
-            name = change.index[row]
-            index = "" if str(name) == str(row) else f", with the index {name},"
             yield (
-                f"In {quote(change.labels[code])}, the row at position {row}{index} "
+                f"In {quote(change.labels[code])}, the row at {_place(change, row)} "
                 f"is a parent most often: {children[row]:,} of "
                 f"{counted(n_new, 'new row')}, against {children[real].mean():,.1f} "
                 f"for the average row.{oddity}"
             )
+
+
+def _place(change: Change, row: int) -> str:
+    if change.lines is not None:
+        return f"line {change.lines[row]} of the file"
+    name = change.index[row]
+    index = "" if str(name) == str(row) else f", with the index {name},"
+    return f"position {row}{index}"
 
 
 def _oddity(change: Change, row: int, classmates: Indices) -> str:
@@ -134,6 +149,6 @@ def _oddity(change: Change, row: int, classmates: Indices) -> str:
     if distance[j] < FAR_OUT:
         return ""
     return (
-        f" Check its {quote(change.features[j])}: it is {values[j]:g}, and the rest "
+        f" Check its {str(change.features[j])!r}: it is {values[j]:g}, and the rest "
         f"of its class runs from {rest[:, j].min():g} to {rest[:, j].max():g}."
     )

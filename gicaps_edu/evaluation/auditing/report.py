@@ -3,26 +3,29 @@
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from gicaps_edu import measures
-from gicaps_edu._intake.wording import listing, quote
+from gicaps_edu._intake.resampling import steps_of
+from gicaps_edu._intake.wording import bullets, counted, listing, quote
 from gicaps_edu._progress import progress
 from gicaps_edu._types import Indices
-from gicaps_edu.evaluation.auditing.change import Change, resample, steps_of
+from gicaps_edu._writing import write_new
+from gicaps_edu.evaluation.auditing.change import Change, resample
 from gicaps_edu.evaluation.auditing.findings import findings
 from gicaps_edu.evaluation.auditing.views import DRAWN_ROWS, View, sample, view_of
-from gicaps_edu.tables.saving import write_new
+from gicaps_edu.sampling.on_table import OnTable
+from gicaps_edu.tables.source import source_name
 
 if TYPE_CHECKING:
     from gicaps_edu.plots.style import Picture
 
 MEASURES = ["intrusion", "novelty", "variance_ratio", "correlation_drift"]
 MEASURED_ROWS = 5_000  # new rows of a class: intrusion is then within ±1.4 points
+MEASURED_IN_ALL = 50_000  # with over ten classes, each has fewer
 CORRELATED_FEATURES = 300
 PICTURED_CLASSES = 3
 
@@ -32,7 +35,7 @@ class Audit:
     """What a sampler did. A notebook shows it as a report, and `print` as text.
 
     `measures` has a row for each class, `findings` says what stands out, and `notes`
-    says how it was measured.
+    says how it was measured. `source` names the table.
     """
 
     sampler: str
@@ -40,6 +43,7 @@ class Audit:
     findings: list[str]
     notes: list[str]
     _views: list[View]
+    source: str = ""
 
     # The drawing is imported late, so that `import gicaps_edu` loads no matplotlib.
     def pictures(self) -> list["Picture"]:
@@ -74,9 +78,8 @@ class Audit:
 
     def __repr__(self) -> str:
         table = self.measures.to_string(float_format="{:.2f}".format, na_rep="–")
-        lines = (f"• {line}" for line in [*self.findings, *self.notes])
-        wrapped = (fill(line, 88, subsequent_indent="  ") for line in lines)
-        return "\n".join([f"Audit of {self.sampler}", table, *wrapped])
+        sentences = bullets([*self.findings, *self.notes])
+        return "\n".join([f"Audit of {self.sampler}", self.source, table, sentences])
 
 
 def audit(X: Any, y: Any, sampler: Any, *, standardize: bool = True) -> Audit:
@@ -92,13 +95,15 @@ def audit(X: Any, y: Any, sampler: Any, *, standardize: bool = True) -> Audit:
         Measure distances on standardised features, so that units do not matter.
         The sampler gets X as it is either way.
     """
-    name = " + ".join(type(step).__name__ for step in steps_of(sampler))
+    name = _name(sampler)
     change = resample(X, y, sampler, standardize)
     table = _counts(change)
     correlated = sample(np.arange(len(change.features)), CORRELATED_FEATURES)
     values, drifts = np.full((len(table), len(MEASURES)), np.nan), {}
-    for code in progress(np.flatnonzero(table["new"]).tolist(), "Classes"):
-        values[code] = _measure(change, code, correlated)
+    grown = np.flatnonzero(table["new"]).tolist()
+    most = min(MEASURED_ROWS, MEASURED_IN_ALL // max(len(grown), 1))
+    for code in progress(grown, "Classes"):
+        values[code] = _measure(change, code, correlated, most)
         if np.isfinite(values[code, -1]):
             drifts[code] = _drift(change, code, correlated)
     table[MEASURES] = values
@@ -108,8 +113,24 @@ def audit(X: Any, y: Any, sampler: Any, *, standardize: bool = True) -> Audit:
     views = [view_of(change, c, drifts.get(c)) for c in order[:PICTURED_CLASSES]]
     units = "on standardised features" if standardize else "in the table's own units"
     notes = [f"Distances are measured {units}.", *change.notes]
-    notes += _shortcuts(table, views, len(change.features))
-    return Audit(name, table, findings(change, table, drifts), notes, views)
+    notes += _shortcuts(table, views, len(change.features), most)
+    source = _source(X, y, change)
+    return Audit(name, table, findings(change, table, drifts), notes, views, source)
+
+
+def _name(sampler: Any) -> str:
+    return " + ".join(
+        _name(step.sampler) if isinstance(step, OnTable) else type(step).__name__
+        for step in steps_of(sampler)
+    )
+
+
+def _source(X: Any, y: Any, change: Change) -> str:
+    file, label = source_name(X), getattr(y, "name", None)
+    return (
+        f"{counted(len(change.index))}{f' of {file}' if file else ''}"
+        f"{'' if label in (None, '') else f', labelled by {quote(label)}'}."
+    )
 
 
 def _counts(change: Change) -> pd.DataFrame:
@@ -122,10 +143,10 @@ def _counts(change: Change) -> pd.DataFrame:
     return pd.DataFrame({**counts, "after": before - dropped + new}, index=index)
 
 
-def _measure(change: Change, code: int, correlated: Indices) -> list[float]:
+def _measure(change: Change, code: int, correlated: Indices, most: int) -> list[float]:
     real, new = change.points[change.real(code)], change.points[change.new(code)]
     # Only new rows are sampled: with fewer real rows, every distance would grow.
-    some = new[sample(np.arange(len(new)), MEASURED_ROWS)]
+    some = new[sample(np.arange(len(new)), most)]
     return [
         measures.intrusion(real, some, change.points[change.others(code)]),
         measures.novelty(real, some),
@@ -143,12 +164,14 @@ def _drift(change: Change, code: int, correlated: Indices) -> pd.DataFrame:
     return pd.DataFrame(measures.correlation_change(real, new), names, names)
 
 
-def _shortcuts(table: pd.DataFrame, views: list[View], n_features: int) -> list[str]:
+def _shortcuts(
+    table: pd.DataFrame, views: list[View], n_features: int, most: int
+) -> list[str]:
     """A note for each place where less than everything was measured or drawn."""
     notes = []
-    if large := listing(map(quote, table.index[table["new"] > MEASURED_ROWS])):
+    if large := listing(map(quote, table.index[table["new"] > most])):
         notes.append(
-            f"Intrusion and novelty come from a random sample of {MEASURED_ROWS:,} new "
+            f"Intrusion and novelty come from a random sample of {most:,} new "
             f"rows of {large}, measured against all real rows."
         )
     if n_features > CORRELATED_FEATURES:

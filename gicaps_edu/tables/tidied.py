@@ -1,0 +1,181 @@
+"""A tidy table, with the record of what was done to it."""
+
+from dataclasses import dataclass, field, replace
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from gicaps_edu._intake.columns import Kind, kind_of
+from gicaps_edu._intake.gaps import fill, learn_fills
+from gicaps_edu._intake.origins import NEW
+from gicaps_edu._intake.wording import bullets, counted, places, quote
+from gicaps_edu._types import Indices, Mask, Seed
+from gicaps_edu.sampling.on_table import OnTable
+from gicaps_edu.tables.problems import Problems, class_sizes, find_problems
+from gicaps_edu.tables.saving import save_table
+from gicaps_edu.tables.source import source_name
+from gicaps_edu.tables.splitting import choose_test_rows
+
+
+class Decision(NamedTuple):
+    """One thing that was done. `rows` are index labels of the table given to `tidy`."""
+
+    kind: str
+    columns: tuple[Any, ...]
+    rows: tuple[Any, ...]
+    text: str
+
+
+class Decisions(tuple[Decision, ...]):
+    """Decisions that print as sentences."""
+
+    def __repr__(self) -> str:
+        return bullets(f"{d.kind}: {d.text}" for d in self) or "Nothing was changed."
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Tidied:
+    """`X` and `y`, with each row's `groups` and `order` if it has them.
+
+    It prints what its latest step did, and `decisions` holds every step's. No method
+    changes it: each returns a new one.
+    """
+
+    X: pd.DataFrame
+    y: pd.Series
+    groups: pd.Series | None = None
+    order: pd.Series | None = None
+    decisions: Decisions = field(default_factory=Decisions)
+    _lines: Indices | None = None  # of the rows, in the user's file
+    _earlier: int = 0  # so many decisions came before the latest step
+    _real: "Tidied | None" = None  # the table that this one was balanced from
+
+    @property
+    def problems(self) -> Problems:
+        """What `find_problems` still points out."""
+        return find_problems(self.X, self.y)
+
+    def split(
+        self,
+        test_size: float = 0.25,
+        *,
+        random_state: Seed = 0,
+        equal_together: bool = True,
+    ) -> tuple["Tidied", "Tidied"]:
+        """Training and test rows that share no group, and no row that is equal.
+
+        Each class keeps about its share. With an order, the test rows are the latest.
+        Equal rows may be one case entered twice, so they stay on one side, unless
+        `equal_together` is False or too few rows differ.
+        """
+        self._refuse_if_balanced()
+        # Rows that differ only by a gap would be equal once it is filled.
+        filled = fill(self.X, learn_fills(self.X))
+        test, unused, how = choose_test_rows(
+            filled,
+            self.y,
+            self.groups,
+            self.order,
+            test_size,
+            random_state,
+            equal_together,
+        )
+        why = "later, but a group or an equal row of theirs is among the training rows"
+        table = self._next()._without_rows("split", unused, why)
+        test = test[~unused]
+        text = f"Set {test.sum():,} of {counted(len(test))} aside to test on. {how}"
+        table = table._decided("split", text, rows=test)
+        return table._rows(~test), table._rows(test)
+
+    def fill_gaps(self, train: "Tidied | None" = None) -> "Tidied":
+        """Fill each gap with a possible value, learnt from `train` or these rows."""
+        table = self._next()
+        for name, value in learn_fills((train or self).X).items():
+            if not (gaps := self.X[name].isna().to_numpy()).any():
+                continue
+            column = fill(self.X[[name]], {name: value})[name]
+            if column.dtype.kind == "f" and kind_of(column) in (Kind.WHOLE, Kind.FLAG):
+                column = column.astype("int64")  # only the gaps had made it floats
+            shown = f"{value:g}" if isinstance(value, float) else str(value)
+            shown = quote(value) if isinstance(value, str) else shown
+            text = f"{quote(name)} was given {shown} in {table._name(gaps)}."
+            X = table.X.copy()
+            X[name] = column
+            table = table._decided("missing", text, (name,), gaps, X=X)
+        return table
+
+    def balance(self, sampler: Any) -> "Tidied":
+        """Fill any gaps, and resample as `OnTable(sampler)` does. For training only."""
+        self._refuse_if_balanced()
+        real = self.fill_gaps()
+        sampler = sampler if isinstance(sampler, OnTable) else OnTable(sampler)
+        X, y = sampler.fit_resample(real.X, real.y)
+        dropped = ~np.isin(np.arange(len(real.X)), sampler.origins_)
+        text = f"The sampler invented {counted(np.sum(sampler.origins_ == NEW))}"
+        text += f", and dropped {real._name(dropped)}." if dropped.any() else "."
+        table = real._decided("balance", text, rows=dropped)
+        return table._with(X=X, y=y, groups=None, order=None, _lines=None, _real=real)
+
+    def save(self, path: str | PathLike[str]) -> Path:
+        """Save X and y with `save_table`. Once balanced, invented rows are marked."""
+        real = self._real and (self._real.X, self._real.y)
+        return save_table(path, self.X, self.y, real=real)
+
+    def __repr__(self) -> str:
+        sizes = class_sizes(self.y).sort_values(ascending=False, kind="stable")
+        classes = ", ".join(f"{quote(c)} {n:,}" for c, n in sizes[:10].items())
+        source = f" of {name}" if (name := source_name(self.X)) else ""
+        shape = f"{counted(len(self.X))} and {counted(self.X.shape[1], 'feature')}"
+        return (
+            f"{shape}{source}: {classes}{', …' if len(sizes) > 10 else ''}\n"
+            f"{Decisions(self.decisions[self._earlier :])}"
+        )
+
+    # Every change goes through `_decided`, so that none goes unreported.
+    def _decided(
+        self, kind: str, text: str, columns: tuple = (), rows: Any = None, **new: Any
+    ) -> "Tidied":
+        index = () if rows is None else tuple(self.X.index[np.asarray(rows)].tolist())
+        decision = Decision(kind, columns, index, text)
+        return self._with(decisions=Decisions([*self.decisions, decision]), **new)
+
+    def _without_rows(self, kind: str, rows: Mask, why: str) -> "Tidied":
+        if not rows.any():
+            return self
+        text = f"Left out {self._name(rows)}: {why}."
+        return self._decided(kind, text, rows=rows)._rows(~rows)
+
+    def _without_column(self, kind: str, name: Any, why: str) -> "Tidied":
+        text = f"Left out the column {quote(name)}: {why}."
+        return self._decided(kind, text, (name,), X=self.X.drop(columns=[name]))
+
+    def _changed(self, kind: str, column: pd.Series, rows: Any, text: str) -> "Tidied":
+        X = self.X.copy()
+        X[column.name] = column.array
+        where = "" if rows is None else self._name(rows)
+        text = text.format(name=quote(column.name), rows=where)
+        return self._decided(kind, text, (column.name,), rows, X=X)
+
+    def _name(self, rows: Any) -> str:
+        """Such as "2 rows (lines 7, 9)"."""
+        at = np.flatnonzero(rows)
+        if self._lines is None:
+            return f"{counted(len(at))} ({places(at, self.X.index, 'index')})"
+        return f"{counted(len(at))} ({places(at, self._lines)})"
+
+    def _rows(self, rows: Mask) -> "Tidied":
+        parts = {n: getattr(self, n) for n in ("X", "y", "groups", "order", "_lines")}
+        return self._with(**{n: v[rows] for n, v in parts.items() if v is not None})
+
+    def _next(self) -> "Tidied":
+        return self._with(_earlier=len(self.decisions))
+
+    def _with(self, **new: Any) -> "Tidied":
+        return replace(self, **new)
+
+    def _refuse_if_balanced(self) -> None:
+        if self._real is not None:
+            raise ValueError("It is balanced already. Split first, then balance.")
