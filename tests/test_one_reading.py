@@ -164,3 +164,15 @@ def test_polars_comes_back_with_its_names_and_types(sampler):
     assert (labels.name, labels.dtype, len(labels)) == ("ill", y.dtype, len(rows))
     real = getattr(sampler, "sample_indices_", np.arange(N))
     assert rows[: len(real)].equals(table[real])
+
+
+def test_the_manuals_two_answers():
+    weights, model = np.arange(N) + 1.0, LogisticRegression()
+    with pytest.raises(TypeError, match="transform"):
+        sklearn.pipeline.make_pipeline(GICaPS(), model).fit(X, Y)
+    pipeline = make_pipeline(GICaPS(), model)
+    with pytest.raises(ValueError, match="sample_weight"):
+        pipeline.fit(X, Y, logisticregression__sample_weight=weights)
+    sampler = GICaPSUnderSampler()
+    kept, _ = sampler.fit_resample(X, Y)
+    assert weights[sampler.sample_indices_].tolist() == (kept.index + 1).tolist()
