@@ -77,7 +77,7 @@ CHANGES = [
             "= 304, 305": "= 300, 301",
         },
         ("u is 12 / 16, or 0.75",),
-        ("the longest of all",),
+        ("the longest of all", "Another 0 majority points"),
     ),
     Change(
         "05",
@@ -119,13 +119,13 @@ CHANGES = [
             "shrink_to()": "shrink_to(50)",
             "n_deals = 6": "n_deals = 2",
         },
-        ("drops 18% of that class", "over the 2 deals"),
-        ("Only a group across", "the same as having no land"),
+        ("drops 17% of that class", "over the 2 deals"),  # 50 of a fold's 60
+        ("Only a group across", "the same as having no land", "0.1 of recall"),
     ),
     Change(
         "07",
         FEWER_DRAWS_7 | {"shrink_to()": "shrink_to(40)", "n_deals = 6": "n_deals = 1"},
-        ("drops 34% of that class",),
+        ("drops 33% of that class",),
     ),
     Change(
         "08",
