@@ -8,7 +8,7 @@ from scipy.stats import ortho_group
 from gicaps_edu import GICaPS, article, load_dataset
 from gicaps_edu.datasets import DATASETS
 from gicaps_edu.geometry import grow_class, point_at
-from gicaps_edu.measures import mean_gap
+from gicaps_edu.measures import correlation_drift, intrusion, mean_gap
 from gicaps_edu.sampling import smote
 from tests import oracle
 
@@ -140,6 +140,21 @@ def test_over_1000_draws_it_avoids_the_overlap_and_spreads_more_evenly():
     assert gap <= 0.9 * smote_gap
 
 
+def test_shares_by_row_keep_the_shape_and_stay_in_the_overlap():
+    results = []
+    for seed in range(40):
+        X, y = article.draw(seed, majority_high=300)
+        real, others = X[y == 0], X[y == 1]
+        for shares in ("length", "row"):
+            new = GICaPS(shares=shares, random_state=seed).fit_resample(X, y)[0][310:]
+            drift = correlation_drift(real, new)
+            results.append(
+                [drift, intrusion(real, new, others), article.in_overlap(new).mean()]
+            )
+    drift, intruding, overlap = np.mean(results[1::2], 0) / np.mean(results[::2], 0)
+    assert drift < 0.5 and intruding < 1 and overlap > 3
+
+
 @pytest.mark.parametrize("name", DATASETS)
 def test_every_shipped_set_is_balanced(name):
     X, y = load_dataset(name)
@@ -214,6 +229,12 @@ def test_rows_too_close_for_floats_to_measure_count_as_one():
     assert np.isfinite(GICaPS().fit_resample(X, y)[0]).all()
     with pytest.raises(ValueError, match=r"at most 1e-149.*too little to measure"):
         GICaPS().fit_resample(X * 2e-150, y)
+
+
+def test_a_class_too_small_to_measure_is_told_so():
+    X, y = np.array([[0], [2e-150], [1], [2], [3]]), [0, 0, 1, 1, 1]
+    with pytest.raises(ValueError, match="at most 2e-150, which is too little"):
+        GICaPS().fit_resample(X, y)
 
 
 def test_balanced_data_comes_back_as_it_is(X):
