@@ -88,6 +88,7 @@ def test_a_reopened_lesson_shows_no_error_and_its_figure_wakes(lesson_1):
     widgets = [out for out in saved if WIDGET in out.get("data", {})]
     assert len(widgets) == len(lesson_1.tagged("live"))
     results = lesson_1.select(last).locator(".jp-OutputArea")
+    results.scroll_into_view_if_needed()  # JupyterLab lays out only what is in view
     expect(results).to_have_text("The result", use_inner_text=True)
     assert len(lesson_1.cells[last]["outputs"]) == 2  # so there was a bar
     expect(first_figure(lesson_1)).to_be_visible()
