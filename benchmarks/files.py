@@ -153,7 +153,7 @@ def main() -> None:
             pd.testing.assert_frame_equal(
                 ours(*case), expected.reset_index(drop=True), check_dtype=False
             )
-            print_row(kind, case, 2 if "engine" in case[1] else 7)
+            print_row(kind, case, 1 if "engine" in case[1] else 7)
         if large:
             print_row("3 million rows of 21 numbers, 189 MB", large_file(folder), 1)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from gicaps_edu._intake.wording import quote
 from gicaps_edu.tables.numerals import is_numeral
 
-START = re.compile(r"(?:\s|%[^\r\n]*+)*+@(?:relation|attribute)\s", re.I)
+START = re.compile(rb"(?:\s|%[^\r\n]*+)*+@(?:relation|attribute)\s", re.I)
 QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 ATTRIBUTE = re.compile(rf"@attribute\s+({QUOTED}|[^\s{{]+)\s*(.*)", re.I)
 VALUE = re.compile(rf"(?:^|,)\s*({QUOTED}|[^,]*)")
@@ -21,8 +21,8 @@ class Attribute(NamedTuple):
     default: str  # what a sparse row leaves out
 
 
-def is_arff(text: str) -> bool:
-    return START.match(text) is not None
+def is_arff(data: bytes) -> bool:
+    return START.match(data) is not None
 
 
 def as_csv(text: str) -> tuple[str, int, list[str]]:

@@ -28,9 +28,9 @@ class TextFile:
     """A text file's first rows, and a way to read all that stand under a header."""
 
     def __init__(
-        self, text: str, label: str, separator: str | None, skip: Collection[int]
+        self, data: bytes, label: str, separator: str | None, skip: Collection[int]
     ) -> None:
-        data = text.rstrip("\r\n").encode()
+        data = data.rstrip(b"\r\n")
         data = data if b"\n" in data else data.replace(b"\r", b"\n")
         self.separator = separator or max(
             SEPARATORS, key=lambda s: _fit(data, s, label)

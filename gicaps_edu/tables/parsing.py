@@ -66,7 +66,9 @@ def parse(
 def _padding_spoilt(data: bytes, separator: str) -> bytes:
     """The data with 007 turned into x07, so that pandas does not take it for 7."""
     chars = np.frombuffer(data, np.uint8)
-    zeros = np.flatnonzero((chars[:-1] == ord("0")) & (chars[1:] - ord("0") < 10))
+    padded = chars[1:] - ord("0") < 10
+    padded &= chars[:-1] == ord("0")
+    zeros = np.flatnonzero(padded)
     zeros = zeros[np.isin(chars[zeros - 1], list(f'{separator}\r\n\t "'.encode()))]
     if len(zeros) and separator == ",":  # the zero of "1,05" is no padding
         quoted = np.searchsorted(np.flatnonzero(chars == ord('"')), zeros) % 2 == 1

@@ -13,7 +13,7 @@ import pandas as pd
 from gicaps_edu._intake.wording import counted, listing, quote
 from gicaps_edu.tables import arff, layout, margins
 from gicaps_edu.tables.cells import BadLine, Column, Rows, refuse_above
-from gicaps_edu.tables.decoding import decode
+from gicaps_edu.tables.decoding import as_utf_8
 from gicaps_edu.tables.delimited import SEPARATORS, TextFile
 from gicaps_edu.tables.numerals import NO_NUMBER, Numerals, is_numeral, proved_marks
 from gicaps_edu.tables.options import Choices, check_options, gather_choices, several
@@ -106,6 +106,7 @@ def read_table(
     not_data = margins.find_margins(columns, label, body, sample)
     advice = margins.describe(not_data, columns, body)
     advice += f" To leave such lines out, give skip_lines={sorted([*skip, *not_data])}."
+    body.columns.clear()  # so that each is freed once it has been converted
     labels = columns.pop(label)
     assert isinstance(labels, Column)
     try:
@@ -138,13 +139,13 @@ def _open(
     """The file, and what it declares: its header's line, and its columns of text."""
     if path.suffix.lower() in WORKBOOKS:
         return Sheet(path, label, sheet, skip), None, []
-    text = decode(path.read_bytes(), encoding)
-    if arff.is_arff(text):
-        text, header_line, texts = arff.as_csv(text)
-        return TextFile(text, label, ",", skip), header_line, texts
-    if not re.search(rf"[^\s{SEPARATORS}]", text):
-        text = ""
-    return TextFile(text, label, separator, skip), None, []
+    data = as_utf_8(path.read_bytes(), encoding)
+    if arff.is_arff(data):
+        text, header_line, texts = arff.as_csv(data.decode())
+        return TextFile(text.encode(), label, ",", skip), header_line, texts
+    if not re.search(rb"[^\s%b]" % SEPARATORS.encode(), data):
+        data = b""
+    return TextFile(data, label, separator, skip), None, []
 
 
 def _header(

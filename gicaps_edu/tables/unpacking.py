@@ -53,15 +53,11 @@ def _ods_with_errors(archive: ZipFile) -> BytesIO | None:
     error = b' calcext:value-type="error"'
     if error not in content:
         return None
-    content, file = (
-        content.replace(b' office:string-value=""' + error, error),
-        BytesIO(),
-    )
-    with ZipFile(file, "w") as copy:
-        for name in archive.namelist():
-            copy.writestr(
-                name, content if name == "content.xml" else archive.read(name)
-            )
+    content = content.replace(b' office:string-value=""' + error, b"")
+    with ZipFile(file := BytesIO(), "w") as copy:
+        copy.writestr("content.xml", content)
+        for name in set(archive.namelist()) - {"content.xml"}:
+            copy.writestr(name, archive.read(name))
     return BytesIO(file.getvalue())
 
 
