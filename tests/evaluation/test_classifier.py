@@ -2,6 +2,7 @@ import re
 import subprocess
 import sys
 
+import joblib
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -25,8 +26,9 @@ from sklearn.utils.estimator_checks import check_estimator
 from gicaps_edu import RemedyClassifier, compare
 from gicaps_edu.evaluation.comparison.calls import cheapest_threshold
 from gicaps_edu.evaluation.comparison.remedies import BAGGING, SAMPLERS, WEIGHTS
-from gicaps_edu.evaluation.decision import held_out_risks, save_model
+from gicaps_edu.evaluation.decision import held_out_risks
 from tests.evaluation.tables import clinic, known_risks
+from tests.lessons import ROOT
 
 FOLDS = StratifiedKFold(3, shuffle=True, random_state=0)
 
@@ -90,19 +92,19 @@ def test_calls_follow_the_risks_of_the_rare_class(fitted):
 def test_a_saved_model_works_in_a_new_process(fitted, tmp_path):
     X = clinic(seed=1)[0]
     X.to_pickle(tmp_path / "rows.pkl")
-    content = save_model(tmp_path / "model.joblib", fitted).read_bytes()
+    joblib.dump(fitted, tmp_path / "model.joblib")
+    content = (tmp_path / "model.joblib").read_bytes()
     program = """
-import joblib, numpy as np, pandas as pd
+import os, sys, joblib, numpy as np, pandas as pd, gicaps_edu
+os.chdir(sys.argv[1])
 np.save("risks", joblib.load("model.joblib").predict_proba(pd.read_pickle("rows.pkl")))
 """
-    subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=True)
+    subprocess.run([sys.executable, "-c", program, tmp_path], cwd=ROOT, check=True)
     assert np.array_equal(np.load(tmp_path / "risks.npy"), fitted.predict_proba(X))
     # Saved models name these modules, so they can never move. Add no more.
     ours = re.findall(rb"gicaps_edu[a-z_.]+", content)
     where = b"gicaps_edu.evaluation.comparison."
     assert set(ours) == {where + m for m in (b"classifier", b"learner", b"preparation")}
-    other = RemedyClassifier().fit(*clinic())
-    assert save_model(tmp_path / "model.joblib", other).name == "model-2.joblib"
 
 
 @pytest.mark.parametrize("recalibrate", [False, True])

@@ -26,6 +26,7 @@ from gicaps_edu.evaluation.comparison.remedies import REMEDIES
 from gicaps_edu.evaluation.comparison.scores import SCORES
 
 NAMES = list(SCORES)
+pytestmark = pytest.mark.filterwarnings("ignore:'id' tells rows apart")
 
 
 def data(weights=(0.85, 0.15), n=200):

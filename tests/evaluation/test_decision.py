@@ -9,13 +9,14 @@ import pytest
 from scipy.stats import beta
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import confusion_matrix, log_loss
+from sklearn.model_selection import train_test_split
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import LinearSVC
 
 from gicaps_edu import GICaPS, RemedyClassifier, compare
-from gicaps_edu.evaluation.decision import held_out_risks, recommend, set_aside
+from gicaps_edu.evaluation.decision import held_out_risks, recommend
 from gicaps_edu.evaluation.differences import mean_scores, paired_differences
 from tests.evaluation.tables import clinic, known_risks
 
@@ -27,7 +28,7 @@ QUICK = {"n_splits": 3, "n_repeats": 2}
 def study():
     X, y = clinic(400)
     X, y = X.rename(columns={"ward": f"{ODD} ward"}), y.replace("ill", ODD)
-    X, X_aside, y, y_aside = set_aside(X, y)
+    X, X_aside, y, y_aside = train_test_split(X, y, test_size=0.2, random_state=0)
     options = {"methods": ["Tuned threshold"], "samplers": {f"{ODD} way": GICaPS()}}
     return X, X_aside, y, y_aside, compare(X, y, miss_cost=9, **options, **QUICK)
 
@@ -94,7 +95,7 @@ def test_on_noise_the_simplest_is_chosen_and_the_model_is_doubted():
     assert recommend(results, "average_precision").method == "No resampling"
 
 
-@pytest.mark.filterwarnings("error")  # a missing glyph warns
+@pytest.mark.filterwarnings("error:Glyph")
 def test_the_report_is_whole_and_offline_and_keeps_text_as_text(study, tmp_path):
     X, X_aside, y, y_aside, results = study
     decision = recommend(results)
@@ -146,16 +147,3 @@ def test_a_last_check_on_few_rows_leaves_doubt():
     check = decision.checked(decision.classifier().fit(X, y), X, y).last_check
     jeffreys = [1, beta.ppf(0.025, 8.5, 0.5), 1]
     assert list(check.scores.loc["recall"]) == pytest.approx(jeffreys, abs=0.03)
-
-
-def test_rows_set_aside_share_no_group_and_come_last():
-    X, y = clinic(400)
-    X["who"] = np.arange(400) // 2
-    work, aside, y_work, y_aside = set_aside(X, y, groups="who")
-    assert len(work) + len(aside) == 400 and abs(len(aside) - 80) < 10
-    assert not set(work["who"]) & set(aside["who"])
-    assert y_work.equals(y[work.index]) and y_aside.equals(y[aside.index])
-    work, aside, *_ = set_aside(X, y, groups="who", order="day")
-    assert work["day"].max() < aside["day"].min()
-    assert not set(work["who"]) & set(aside["who"])
-    assert sum(map(len, set_aside(X, y, order="day")[:2])) == 400

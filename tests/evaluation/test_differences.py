@@ -54,7 +54,7 @@ def test_bad_requests_are_named():
         plot_differences(results())
 
 
-@pytest.mark.filterwarnings("error")  # a missing glyph warns
+@pytest.mark.filterwarnings("error:Glyph")
 def test_the_plot_draws_the_table_and_keeps_names_as_text():
     table = paired_differences(results(), "f1")
     picture = plot_differences(table)

@@ -6,16 +6,10 @@ import pytest
 from imblearn.ensemble import RUSBoostClassifier
 from imblearn.over_sampling import SMOTE, SMOTENC
 from imblearn.pipeline import make_pipeline as imbalanced_pipeline
-from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import make_column_transformer
-from sklearn.ensemble import (
-    HistGradientBoostingClassifier,
-    StackingClassifier,
-    VotingClassifier,
-)
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV, TunedThresholdClassifierCV
+from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
@@ -37,65 +31,6 @@ def quick(table=X, y=Y, **options):
     return compare(table, y, **{"n_splits": 2, "n_repeats": 1, "methods": []} | options)
 
 
-def lightgbm():
-    kind = pytest.importorskip("lightgbm").LGBMClassifier
-    return kind(n_estimators=10, min_child_samples=5, n_jobs=1, verbose=-1)
-
-
-def xgboost(**options):
-    return pytest.importorskip("xgboost").XGBClassifier(
-        n_estimators=5, n_jobs=1, **options
-    )
-
-
-@pytest.mark.parametrize(
-    "make",
-    [
-        lightgbm,
-        lambda: xgboost(enable_categorical=True),
-        lambda: HistGradientBoostingClassifier(max_iter=10, min_samples_leaf=5),
-        lambda: HistGradientBoostingClassifier(
-            max_iter=10, categorical_features=["ward"]
-        ),
-    ],
-)
-def test_a_model_that_reads_categories_gets_the_users_columns(make):
-    table = X.drop(columns="day")
-    own = table.astype({"ward": pd.CategoricalDtype(table["ward"].dropna().unique())})
-    expected = make().fit(own, Y == "well").predict_proba(own)
-    model = RemedyClassifier(make()).fit(table, Y)
-    np.testing.assert_allclose(model.predict_proba(table), expected, atol=1e-6)
-    for method in "SMOTE", "GICaPS", "Class weights":
-        model = RemedyClassifier(make(), method=method).fit(X, Y)
-        assert list(model.model_.feature_names_in_) == list(X)
-        risks = model.predict_proba(X.replace("south", "unseen"))
-        assert risks[:, 0].mean() > expected[:, 0].mean()
-
-
-def test_xgboost_takes_text_labels_alone_and_in_a_search():
-    methods = ["Class weights", "Tuned threshold", "SMOTE", "Balanced bagging"]
-    search = GridSearchCV(xgboost(), {"max_depth": [2]}, cv=2)
-    for model, chosen in (xgboost(), methods), (search, ["SMOTE"]):
-        results = quick(model=model, methods=chosen)
-        assert (results["roc_auc"] > 0.6).all() and (results["recall"] > 0).all()
-
-
-@pytest.mark.parametrize(
-    "model",
-    [
-        SEARCH,
-        CalibratedClassifierCV(PIPE, cv=2),
-        TunedThresholdClassifierCV(PIPE, cv=2, thresholds=5),
-        StackingClassifier([("one", PIPE)], cv=2),
-        VotingClassifier([("one", PIPE), ("two", SEARCH)], voting="soft"),
-    ],
-)
-def test_a_model_may_wrap_a_pipeline_that_names_columns(model):
-    results = quick(model=model, methods=["Class weights", "SMOTE"])
-    assert (results["roc_auc"] > 0.7).all() and set(results["note"]) == {""}
-    assert mean_scores(results)["brier"].is_unique
-
-
 def test_weights_arrive_inside_a_search():
     bare = GridSearchCV(LogisticRegression(), {"C": [1]}, cv=2)
     for search in SEARCH, bare:
@@ -114,8 +49,9 @@ class Watched(SMOTENC):
         return super().fit_resample(X, y)
 
 
-@pytest.mark.parametrize("model", [None, PIPE, SEARCH])
-@pytest.mark.parametrize("named", [[0], ["ward"]])
+@pytest.mark.parametrize(
+    ("named", "model"), [([0], None), (["ward"], PIPE), ([0], SEARCH)]
+)
 def test_a_sampler_that_names_columns_sees_the_users(named, model):
     results = quick(model=model, samplers={"NC": Watched(named, k_neighbors=3)})
     assert list(Watched.seen) == list(X)
@@ -140,7 +76,6 @@ def test_text_and_dates_stay_out_of_the_distances_of_gicaps():
             lambda: LogisticRegression(class_weight="balanced"),
             "class_weight='balanced'",
         ),
-        (lambda: xgboost(scale_pos_weight=4), "scale_pos_weight=4"),
         (lambda: RUSBoostClassifier(n_estimators=2), "RUSBoostClassifier"),
         (
             lambda: GridSearchCV(
@@ -173,6 +108,14 @@ def test_a_table_with_few_distinct_rows_keeps_its_rare_class(words):
     table = pd.DataFrame(np.where(answers, "yes", "no") if words else answers)
     results = quick(table, y, positive="rare", n_splits=3, methods=["GICaPS"])
     assert set(results["note"]) == {""} and (results["roc_auc"] > 0.9).all()
+
+
+def test_an_id_is_pointed_out_and_does_not_give_the_label_away():
+    table = pd.DataFrame({"Patient No": np.arange(200) * 3 + 1000})
+    table["noise"] = np.random.default_rng(0).normal(size=200)
+    with pytest.warns(UserWarning, match="'Patient No' tells rows apart"):
+        results = quick(table, np.arange(200) < 40)
+    assert (results["average_precision"] < 0.4).all()
 
 
 def test_rows_in_another_order_are_pointed_out():

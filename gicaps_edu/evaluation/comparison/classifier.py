@@ -105,7 +105,7 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
         seed = seed_of(self.random_state)
         study = new_study(_checked(X), y, groups, order)
         study = with_room_for(study, INNER_FOLDS, [seed])
-        for note in study.notes:
+        for note in study.cautions():
             warnings.warn(note, stacklevel=2)
         study = with_positive(study, self.positive, self.miss_cost)
         self._learn(Training(study, models.checked(self.model), seed))

@@ -37,9 +37,7 @@ def numbered(study: Study, splits: list[Split], seed: int) -> list[Fold]:
     folds: list[Fold] = []
     tested, repeat, f = np.zeros(len(study.y), dtype=bool), 0, 0
     for number, (train, test) in enumerate(splits, 1):
-        name = "Fold" if study.times is None else "Forward fold"
-        which, advice = f"{name} {number} of {len(splits)}", "Use fewer, larger folds."
-        check_classes(study, train, test, which, advice)
+        _check_classes(study, train, test, f"{number} of {len(splits)}")
         if tested[test].any():
             tested[:], repeat, f = False, repeat + 1, 0
         folds.append(Fold(repeat, f, train, test, seed))
@@ -101,10 +99,9 @@ def describe(study: Study, folds: list[Fold], cv: Any) -> str:
     return how
 
 
-def check_classes(
-    study: Study, train: Indices, test: Indices, fold: str, advice: str
-) -> None:
-    """Refuse a split that lacks the positive class, or all others, on either side."""
+def _check_classes(study: Study, train: Indices, test: Indices, which: str) -> None:
+    fold = f"{'Fold' if study.times is None else 'Forward fold'} {which}"
+    advice = "Use fewer, larger folds."
     needed = np.unique(study.y) if study.positive is None else [study.positive]
     if study.grouped and study.times is not None:
         advice += " A group that is tested is left out of training, whatever its times."

@@ -1,6 +1,7 @@
 """Turn a real table into numbers, learning from its training rows only."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, Self
 
@@ -14,7 +15,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from gicaps_edu._intake.columns import Kind, as_floats, check_values, kind_of
 from gicaps_edu._intake.limits import MAX_CATEGORIES, MAX_VALUE
 from gicaps_edu._intake.wording import quote
-from gicaps_edu._types import Floats, Indices, Points
+from gicaps_edu._types import Floats, Indices, Mask, Points
 from gicaps_edu.tables.dates import read_dates
 
 MAX_VALUES = 500_000_000  # 4 GB of floats
@@ -35,7 +36,7 @@ class Preparation:
             if holds_categories(Kind[kind])
         }
         numbers = self._numbers(train)
-        self.medians = pd.DataFrame(numbers).median().fillna(0).to_numpy()
+        self.medians = np.array([_median(column) for column in numbers.T])
         self.centres, self.spreads = 0.0, 1.0
         if scale and numbers.size:
             scaler = StandardScaler().fit(np.asfortranarray(self._filled(numbers)))
@@ -51,17 +52,18 @@ class Preparation:
         check_size(len(table), self.edges[-1])
         numbers = (self._filled(self._numbers(table)) - self.centres) / self.spreads
         blocks = [e.transform(self._codes(table, j)) for j, e in self.encoders.items()]
-        return np.hstack([numbers, *blocks])
+        return np.hstack([numbers, *blocks]) if blocks else numbers
 
     def columns(self, table: pd.DataFrame) -> pd.DataFrame:
         """The user's own columns and gaps, as floats and pandas categories."""
-        numbers = iter(self._numbers(table).T)
-        columns = {
-            j: pd.Categorical.from_codes(known.get_indexer(_words(column)), known)
-            if (known := self.categories.get(j)) is not None
-            else next(numbers)
-            for j, (_, column) in enumerate(table.items())
-        }
+        numbers, columns = iter(self._numbers(table).T), {}
+        for j, (_, column) in enumerate(table.items()):
+            if j in self.categories:
+                known = self.categories[j].sort_values()
+                codes = known.get_indexer(_words(column))
+                columns[j] = pd.Categorical.from_codes(codes, known)
+            else:
+                columns[j] = next(numbers)
         return pd.DataFrame(columns).set_axis(table.columns, axis=1)
 
     def _numbers(self, table: pd.DataFrame) -> Points:
@@ -78,7 +80,8 @@ class Preparation:
         return numbers
 
     def _filled(self, numbers: Points) -> Points:
-        return np.where(np.isnan(numbers), self.medians, numbers)
+        gaps = np.isnan(numbers)
+        return np.where(gaps, self.medians, numbers) if gaps.any() else numbers
 
     def _codes(self, table: pd.DataFrame, j: int) -> Indices:
         """A gap is the category -1, and all other values share the last code."""
@@ -109,11 +112,16 @@ class Prepared:
         rows, edges = np.array(rows, dtype=float), self.preparation.edges
         for start, stop in pairwise(edges):
             rows[:, start:stop] = np.eye(stop - start)[rows[:, start:stop].argmax(1)]
-        low, high = self.rows.min(axis=0), self.rows.max(axis=0)
-        is_flag = np.all((self.rows == low) | (self.rows == high), axis=0)
-        low, high = low[is_flag], high[is_flag]
+        is_flag, low, high = self._flags
         rows[:, is_flag] = np.where(rows[:, is_flag] > (low + high) / 2, high, low)
         return rows
+
+    @cached_property
+    def _flags(self) -> tuple[Mask, Floats, Floats]:
+        """Which columns have just two values, and what those are."""
+        low, high = self.rows.min(axis=0), self.rows.max(axis=0)
+        is_flag = np.all((self.rows == low) | (self.rows == high), axis=0)
+        return is_flag, low[is_flag], high[is_flag]
 
 
 def prepare(
@@ -163,11 +171,16 @@ def check_size(n_rows: int, n_columns: int) -> None:
         )
 
 
+def _median(values: Floats) -> float:
+    present = values[~np.isnan(values)]
+    return float(np.median(present)) if len(present) else 0.0
+
+
 def _categories(words: pd.Series) -> pd.Index:
     """The commonest values, in the order in which they first appear."""
-    counts = words.value_counts(sort=False)
-    kept = counts.rank(method="first", ascending=False) <= MAX_OWN_CATEGORIES
-    return pd.Index(counts.index[kept.to_numpy(dtype=bool)], dtype=object)
+    codes, values = pd.factorize(words)
+    commonest = np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")
+    return pd.Index(values[np.sort(commonest[:MAX_OWN_CATEGORIES])], dtype=object)
 
 
 def _encoder() -> OneHotEncoder:

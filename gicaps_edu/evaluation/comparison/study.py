@@ -11,14 +11,15 @@ from gicaps_edu._intake.columns import (
     Kind,
     as_floats,
     check_values,
+    id_advice,
     kind_of,
     stray_text,
 )
-from gicaps_edu._intake.frames import as_frame, as_series, warn_if_shuffled
+from gicaps_edu._intake.frames import as_frame, warn_if_shuffled
 from gicaps_edu._intake.labels import Labels, codes_of
 from gicaps_edu._intake.limits import MAX_CLASSES
 from gicaps_edu._intake.origins import identical_rows
-from gicaps_edu._intake.wording import counted, listing, quote
+from gicaps_edu._intake.wording import listing, quote
 from gicaps_edu._types import Indices, Mask
 from gicaps_edu.evaluation.comparison.folds import (
     Split,
@@ -28,7 +29,7 @@ from gicaps_edu.evaluation.comparison.folds import (
     without_shared_groups,
 )
 from gicaps_edu.evaluation.comparison.preparation import check_size
-from gicaps_edu.tables.dates import read_dates
+from gicaps_edu.tables.order import time_ranks
 
 EACH_CLASS = "each class in turn"
 
@@ -73,6 +74,11 @@ class Study:
         """By class, how many groups hold it."""
         return pd.Series(self.groups).groupby(self.y).nunique()
 
+    def cautions(self) -> list[str]:
+        """What to warn of: the notes, and any feature that seems to be an ID."""
+        ids = (id_advice(column) for _, column in self.X.items())
+        return [text for text in (" ".join(self.notes), *ids) if text]
+
     def label(self, value: Any) -> Any:
         """The user's label for one of y."""
         return pd.Series(self.labels[self.y == value][:1]).tolist()[0]
@@ -110,7 +116,7 @@ def new_study(X: Any, y: Any, groups: Any = None, order: Any = None) -> Study:
         if groups is None
         else codes_of(beside["groups"], "groups", len(table))[0],
         groups is not None,
-        None if order is None else _times(beside["order"], len(table)),
+        None if order is None else time_ranks(beside["order"], len(table)),
         notes=notes,
     )
 
@@ -139,9 +145,7 @@ def with_room_for(study: Study, n_splits: int, seeds: list[int]) -> Study:
     return replace(study, groups=np.arange(len(study.y)))
 
 
-def without_small_classes(
-    study: Study, n_splits: int, positive: Any, setting: str = "n_splits"
-) -> Study:
+def without_small_classes(study: Study, n_splits: int, positive: Any) -> Study:
     """Leave out the classes that cannot be in every fold."""
     counts = study.groups_in_class()
     small = counts[counts < n_splits]
@@ -152,7 +156,7 @@ def without_small_classes(
     listed = listing(f"{label!r} has {n}" for label, n in named.items())
     shortage = (
         f"{n_splits} folds need {n_splits} {unit} in a class, but {listed}. "
-        f"Lower {setting} or merge classes."
+        "Lower n_splits or merge classes."
     )
     left_out = np.isin(study.y, small.index)
     if len(counts) - len(small) < 2 or positive in named:
@@ -201,29 +205,3 @@ def _one_kind(column: pd.Series) -> pd.Series:
     """Numbers with words among them are text, even in a fold without the words."""
     is_mixed = kind_of(column) is Kind.MIXED
     return column.map(str, na_action="ignore") if is_mixed else column
-
-
-def _times(order: Any, n_rows: int) -> Indices:
-    """Each row's rank in time, from numbers, dates, or either as text."""
-    times = as_series(order, "order", n_rows).reset_index(drop=True)
-    ranked = isinstance(times.dtype, pd.CategoricalDtype) and times.cat.ordered
-    if isinstance(times.dtype, pd.CategoricalDtype) and not ranked:
-        times = pd.Series(np.asarray(times))
-    is_text = not ranked and kind_of(times) in (Kind.TEXT, Kind.MIXED)
-    missing = times.isna() | times.isin(
-        [np.inf, -np.inf] if times.dtype.kind == "f" else []
-    )
-    if is_text:
-        missing |= times.astype(str).str.strip() == ""
-    if missing.any():
-        raise ValueError(
-            f"order has no time for {counted(missing.sum())}, the first at position "
-            f"{missing.argmax()}. Fill them in, or drop those rows."
-        )
-    if is_text:
-        numbers = pd.to_numeric(times, errors="coerce")
-        try:
-            times = numbers if numbers.notna().all() else read_dates(times.astype(str))
-        except ValueError as error:
-            raise ValueError(f"order must hold numbers or dates. {error}") from None
-    return pd.factorize(times, sort=True)[0]

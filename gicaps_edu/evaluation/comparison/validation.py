@@ -124,7 +124,7 @@ def compare(
         folds = plan.numbered(study, study.splits(n_splits, 0), seed_of(random_state))
     else:
         folds = plan.dealt_folds(study, n_splits, seeds)
-    notes = [" ".join(study.notes)] if study.notes else []
+    notes = study.cautions()
     if own:
         notes.append(
             f"The model has a remedy of its own: {listing(own)}. So the baseline is "

@@ -1,59 +1,17 @@
-"""Set rows aside at the start, and check the chosen model on them once."""
+"""Check the chosen model once, on rows that were set aside at the start."""
 
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from gicaps_edu._intake.frames import as_frame, take_rows, warn_if_shuffled
+from gicaps_edu._intake.frames import as_frame, warn_if_shuffled
 from gicaps_edu._intake.labels import Labels, codes_of
-from gicaps_edu._types import Floats, Mask, Seed
-from gicaps_edu.evaluation.comparison import plan
-from gicaps_edu.evaluation.comparison.classifier import RemedyClassifier, seed_of
-from gicaps_edu.evaluation.comparison.study import (
-    new_study,
-    with_positive,
-    with_room_for,
-    without_small_classes,
-)
+from gicaps_edu._types import Floats, Mask
+from gicaps_edu.evaluation.comparison.classifier import RemedyClassifier
 
 DRAWS = 2_000
-
-
-def set_aside(
-    X: Any,
-    y: Any,
-    *,
-    groups: Any = None,
-    order: Any = None,
-    positive: Any = None,
-    one_in: int = 5,
-    random_state: Seed = 0,
-) -> tuple[Any, Any, Any, Any]:
-    """X_work, X_aside, y_work and y_aside, with about one row in `one_in` set aside.
-
-    They are split as `compare` splits: by class, with each group on one side, or the
-    latest rows if there is an `order`. With both, earlier rows of a group that is set
-    aside are in neither part. A class too small to split stays with the working rows.
-    """
-    if not isinstance(one_in, Integral) or one_in < 2:
-        raise ValueError(f"one_in must be a whole number ≥ 2, not {one_in!r}.")
-    seed = seed_of(random_state)
-    everything = with_room_for(new_study(X, y, groups, order), one_in, [seed])
-    study = without_small_classes(everything, one_in, positive, "one_in")
-    study = with_positive(study, positive, None)
-    split = study.splits(one_in if order is None else one_in - 1, seed)[-1]
-    plan.check_classes(study, *split, "The split", "Lower one_in.")
-    aside = study.rows[split[1]]
-    is_work = ~np.isin(everything.rows, aside)
-    if everything.times is not None:
-        is_work &= everything.times < everything.times[aside].min()
-    if everything.grouped or order is None:
-        is_work &= ~np.isin(everything.groups, everything.groups[aside])
-    work = np.flatnonzero(is_work)
-    return tuple(take_rows(part, rows) for part in (X, y) for rows in (work, aside))
 
 
 @dataclass(frozen=True)

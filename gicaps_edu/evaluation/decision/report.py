@@ -1,13 +1,11 @@
 """A comparison's recommendation, as an object to use and a page to send."""
 
 from dataclasses import dataclass, replace
-from io import BytesIO
 from os import PathLike
 from pathlib import Path
 from textwrap import fill
 from typing import TYPE_CHECKING, Any, Self
 
-import joblib
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
@@ -181,14 +179,3 @@ def recommend(results: pd.DataFrame, score: str | None = None) -> Decision:
     beats = advice.clearly_better(results, score)
     words = advice.advice(results, score, beats)
     return Decision(advice.simplest_unbeaten(beats), score, words, results)
-
-
-def save_model(path: str | PathLike[str], model: Any) -> Path:
-    """Write a fitted model for `joblib.load`, and return the path that holds it.
-
-    If `path` holds something else already, the file gets a number: model-2.joblib.
-    """
-    check_is_fitted(model)
-    content = BytesIO()
-    joblib.dump(model, content)
-    return write_new(Path(path).expanduser(), content.getvalue())
