@@ -235,3 +235,9 @@ def test_long_names_stay_apart_in_the_pictures(form):
 def test_many_classes_share_the_rows_that_are_measured(monkeypatch):
     monkeypatch.setattr(auditing, "MEASURED_IN_ALL", 40)
     assert says(audit(X, Y, SMOTE), "random sample of 20 new rows")
+
+
+def test_balancing_very_many_classes_is_refused_at_once():
+    y = np.append(np.zeros(5010, int), np.arange(4990) // 10 + 1)
+    with pytest.raises(ValueError, match="500 classes would make 2,505,000 rows"):
+        audit(np.ones((10_000, 2)), y, SMOTE)

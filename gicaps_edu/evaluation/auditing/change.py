@@ -15,12 +15,14 @@ from gicaps_edu._intake.gaps import fill, learn_fills
 from gicaps_edu._intake.labels import Labels
 from gicaps_edu._intake.limits import MAX_CLASSES
 from gicaps_edu._intake.origins import NEW, find_origins
-from gicaps_edu._intake.resampling import dummies
+from gicaps_edu._intake.resampling import dummies, steps_of
 from gicaps_edu._intake.table import Table
 from gicaps_edu._intake.wording import listing, quote
 from gicaps_edu._types import Indices, Mask, Points
 from gicaps_edu.sampling.on_table import OnTable
 from gicaps_edu.tables.source import source_lines
+
+MANY_CLASSES, MAX_ROWS_OF_MANY = 100, 250_000  # each class is a search of its own
 
 
 @dataclass(frozen=True)
@@ -64,11 +66,7 @@ def resample(X: Any, y: Any, sampler: Any, standardize: bool) -> Change:
     is_cloud = isinstance(X, np.ndarray) and X.dtype.kind == "f"
     X, y = as_table(X, y)
     lines, labels = source_lines(X), Labels(y, len(X))
-    if len(labels.names) > MAX_CLASSES:
-        raise ValueError(
-            f"y holds {len(labels.names):,} classes, and the limit is {MAX_CLASSES:,}. "
-            "Is it the right column?"
-        )
+    _check_classes(labels, sampler)
     if numbers := number_columns(X):
         Table(X)  # refuses gaps by the column's name, which most samplers do not
     X = fill(X, learn_fills(X[numbers].loc[:, X[numbers].isna().any()]))  # blank ticks
@@ -109,6 +107,36 @@ def resample(X: Any, y: Any, sampler: Any, standardize: bool) -> Change:
         impossible=[] if is_cloud else _impossible(X[numbers], X_after[invented]),
         notes=notes,
     )
+
+
+def samplers_in(sampler: Any) -> list[Any]:
+    """The samplers that do the work, inside any Pipeline or OnTable."""
+    return [
+        inner
+        for step in steps_of(sampler)
+        for inner in (
+            samplers_in(step.sampler) if isinstance(step, OnTable) else [step]
+        )
+    ]
+
+
+def _check_classes(labels: Labels, sampler: Any) -> None:
+    n = len(labels.names)
+    if n > MAX_CLASSES:
+        raise ValueError(
+            f"y holds {n:,} classes, and the limit is {MAX_CLASSES:,}. "
+            "Is it the right column?"
+        )
+    first = samplers_in(sampler)[0]
+    grows = getattr(first, "_sampling_type", None) == "over-sampling"
+    grows = grows and first.sampling_strategy in ("auto", "all", "not majority")
+    rows = n * int(np.bincount(labels.codes).max())
+    if grows and n > MANY_CLASSES and rows > MAX_ROWS_OF_MANY:
+        raise ValueError(
+            f"Balancing {n:,} classes would make {rows:,} rows. With over "
+            f"{MANY_CLASSES} classes, an audit's limit is {MAX_ROWS_OF_MANY:,}. Merge "
+            "classes, or name some in the sampler's sampling_strategy."
+        )
 
 
 def _run(

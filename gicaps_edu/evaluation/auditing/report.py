@@ -9,15 +9,13 @@ import numpy as np
 import pandas as pd
 
 from gicaps_edu import measures
-from gicaps_edu._intake.resampling import steps_of
 from gicaps_edu._intake.wording import bullets, counted, listing, quote
 from gicaps_edu._progress import progress
 from gicaps_edu._types import Indices
 from gicaps_edu._writing import write_new
-from gicaps_edu.evaluation.auditing.change import Change, resample
+from gicaps_edu.evaluation.auditing.change import Change, resample, samplers_in
 from gicaps_edu.evaluation.auditing.findings import findings
 from gicaps_edu.evaluation.auditing.views import DRAWN_ROWS, View, sample, view_of
-from gicaps_edu.sampling.on_table import OnTable
 from gicaps_edu.tables.source import source_name
 
 if TYPE_CHECKING:
@@ -95,7 +93,7 @@ def audit(X: Any, y: Any, sampler: Any, *, standardize: bool = True) -> Audit:
         Measure distances on standardised features, so that units do not matter.
         The sampler gets X as it is either way.
     """
-    name = _name(sampler)
+    name = " + ".join(type(step).__name__ for step in samplers_in(sampler))
     change = resample(X, y, sampler, standardize)
     table = _counts(change)
     correlated = sample(np.arange(len(change.features)), CORRELATED_FEATURES)
@@ -116,13 +114,6 @@ def audit(X: Any, y: Any, sampler: Any, *, standardize: bool = True) -> Audit:
     notes += _shortcuts(table, views, len(change.features), most)
     source = _source(X, y, change)
     return Audit(name, table, findings(change, table, drifts), notes, views, source)
-
-
-def _name(sampler: Any) -> str:
-    return " + ".join(
-        _name(step.sampler) if isinstance(step, OnTable) else type(step).__name__
-        for step in steps_of(sampler)
-    )
 
 
 def _source(X: Any, y: Any, change: Change) -> str:
