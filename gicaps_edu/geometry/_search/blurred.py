@@ -45,7 +45,7 @@ def _single_serves(size: Floats, ab_ab: Floats, tt: Floats) -> bool:
         return False
     sample = np.sort(tt[::8])
     detail = np.sqrt(ab_ab * np.minimum(ab_ab, sample[len(sample) // 2]))
-    return np.count_nonzero(size * 2.0**-23 < 0.01 * detail) > 0.9 * len(size)
+    return bool(np.mean(size * np.finfo(np.float32).eps < 0.01 * detail) > 0.9)
 
 
 def _columns(x: Points, y: Floats | int, z: Floats | int, dtype: type) -> NDArray:

@@ -28,7 +28,8 @@ class Segments(NamedTuple):
         kept = np.flatnonzero(farther < self.ab_ab * (1 + 1e-9))
         if len(kept) == len(self.a):
             return self
-        a, b, ab_ab, number = (column.take(kept) for column in self[1:])
+        a, b = self.a.take(kept), self.b.take(kept)
+        ab_ab, number = self.ab_ab.take(kept), self.number.take(kept)
         used = np.zeros(len(self.ends), dtype=bool)
         used[a] = used[b] = True
         place = used.cumsum() - 1
