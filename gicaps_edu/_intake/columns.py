@@ -18,6 +18,7 @@ from gicaps_edu._types import Floats, Indices, Points
 
 EXACT = 2**52  # floats hold every whole number up to here, and every difference
 GLANCE = 100  # so many values settle most columns, and spare them a full pass
+EPOCH = np.datetime64("1970-01-01")
 IMPUTE = (
     "Impute them first, for example with scikit-learn's SimpleImputer earlier in the "
     "pipeline, or drop those rows."
@@ -141,7 +142,7 @@ def check_values(
         ("too small", vanishing, tiny),
     ]:
         counts = bad.sum(axis=0)
-        places = [f"{counts[i]} in column {names[i]!r}" for i in np.flatnonzero(counts)]
+        places = [f"{n} in column {names[i]!r}" for i, n in enumerate(counts) if n]
         if places:
             raise ValueError(
                 f"X has values that are {what}: {listing(places, 10)}. {remedy}"
@@ -186,6 +187,9 @@ def _seconds(column: pd.Series) -> Floats:
     inferred = infer_dtype(column, skipna=True)
     if inferred == "period":
         column = pd.Series(pd.PeriodIndex(column).start_time)
+    if inferred == "date":  # pandas 2 would make nanoseconds, which start in 1677
+        days = column.astype(object).where(column.notna(), None).tolist()
+        return (np.array(days, "datetime64[us]") - EPOCH) / np.timedelta64(1, "s")
     if column.dtype.kind != "m" and not inferred.startswith("timedelta"):
         start = pd.Timestamp(0, unit="s", tz="UTC")
         column = pd.to_datetime(column, utc=True) - start

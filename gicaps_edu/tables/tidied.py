@@ -121,7 +121,7 @@ class Tidied:
 
     def save(self, path: str | PathLike[str]) -> Path:
         """Save X and y with `save_table`. Once balanced, invented rows are marked."""
-        real = self._real and (self._real.X, self._real.y)
+        real = None if self._real is None else (self._real.X, self._real.y)
         return save_table(path, self.X, self.y, real=real)
 
     def __repr__(self) -> str:

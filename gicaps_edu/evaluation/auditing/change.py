@@ -111,13 +111,10 @@ def resample(X: Any, y: Any, sampler: Any, standardize: bool) -> Change:
 
 def samplers_in(sampler: Any) -> list[Any]:
     """The samplers that do the work, inside any Pipeline or OnTable."""
-    return [
-        inner
-        for step in steps_of(sampler)
-        for inner in (
-            samplers_in(step.sampler) if isinstance(step, OnTable) else [step]
-        )
-    ]
+    found = []
+    for step in steps_of(sampler):
+        found += samplers_in(step.sampler) if isinstance(step, OnTable) else [step]
+    return found
 
 
 def _check_classes(labels: Labels, sampler: Any) -> None:
