@@ -10,6 +10,7 @@ from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
@@ -39,6 +40,12 @@ def test_weights_arrive_inside_a_search():
             for m in (search, search.estimator)
         ]
         np.testing.assert_allclose(both[0]["brier"], both[1]["brier"])
+
+
+def test_weights_that_cannot_arrive_are_explained():
+    search = GridSearchCV(KNeighborsClassifier(), {"n_neighbors": [5]}, cv=2)
+    (note,) = RemedyClassifier(search, method="Class weights").fit(X, Y).notes_
+    assert "takes no weights" in note
 
 
 class Watched(SMOTENC):

@@ -80,6 +80,10 @@ class Learner(ClassifierMixin, BaseEstimator):
             model, self.form_, self.coded_ = models.wrapped(model, wrap), "table", False
             needs.set_folds(model, folds, y, None)
             self.model_ = model.fit(prepared.table, y)
+            inner = (
+                n for one in models.fitted_members(self.model_) for n in one.notes_
+            )
+            self.notes_ += dict.fromkeys(inner)
             return self
         if needs.categories(model, prepared.table):
             if self.method == BAGGING:

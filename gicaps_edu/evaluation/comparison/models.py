@@ -20,7 +20,7 @@ WRAPPERS = (
 )
 GRIDS = ("param_grid", "param_distributions")  # a search has one of these
 # Settings that favour a class, in scikit-learn, XGBoost and LightGBM, and when not.
-WEIGHTS = {
+WEIGHTS: dict[str, list] = {
     "class_weight": [None],
     "scale_pos_weight": [None, 1],
     "is_unbalance": [None, 0],
@@ -106,6 +106,17 @@ def wrapped(wrapper: Any, wrap: Callable[[Any], Any]) -> Any:
     return copy.set_params(estimator=wrap(copy.estimator))
 
 
+def fitted_members(wrapper: Any) -> list:
+    """The classifiers that a wrapper has fitted."""
+    members = [
+        getattr(wrapper, name, None) for name in ("best_estimator_", "estimator_")
+    ]
+    members += [
+        one.estimator for one in getattr(wrapper, "calibrated_classifiers_", [])
+    ]
+    return list(filter(None, [*members, *getattr(wrapper, "estimators_", [])]))
+
+
 def comes_from(estimator: Any, library: str) -> bool:
     """Tell a library's estimators without importing it."""
     return any(c.__module__.split(".")[0] == library for c in type(estimator).__mro__)
@@ -159,5 +170,7 @@ def _settings(model: Any) -> Iterator[tuple[str, Any]]:
 
 
 def _grids(search: Any) -> list[dict]:
-    grids = next((getattr(search, name) for name in GRIDS if hasattr(search, name)), [])
+    grids: Any = next(
+        (getattr(search, name) for name in GRIDS if hasattr(search, name)), []
+    )
     return [grids] if isinstance(grids, dict) else list(grids)

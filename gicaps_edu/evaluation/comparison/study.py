@@ -86,7 +86,8 @@ class Study:
 
 def new_study(X: Any, y: Any, groups: Any = None, order: Any = None) -> Study:
     """Read X and y. A column that gives the groups or the order is no feature."""
-    table, beside, named = as_frame(X), {"groups": groups, "order": order}, []
+    table, beside = as_frame(X), {"groups": groups, "order": order}
+    named: list = []
     labels = Labels(y, len(table))
     for name, values in ({"y": y} | beside).items():
         warn_if_shuffled(X, values, name)

@@ -37,9 +37,8 @@ def by_fold(results: pd.DataFrame, score: str) -> pd.DataFrame:
         table = table.drop(columns=BY_COST, errors="ignore")  # its risks are the same
     table = table[[name for name in names if name in table]].dropna(axis=1)
     if table.columns.empty:
-        raise ValueError(
-            f"No method has {score!r} on every fold, so none can be chosen."
-        )
+        why = next(filter(None, [*results["error"], *results["note"]]), "")
+        raise ValueError(f"No method has {score!r} on every fold to choose by. {why}")
     return table
 
 
