@@ -168,7 +168,7 @@ class Page(HTMLParser):
         self.text += data
 
 
-@pytest.mark.filterwarnings("error")  # matplotlib warns of a character drawn as a box
+@pytest.mark.filterwarnings("error:Glyph")  # a character that is drawn as a box
 def test_the_saved_page_is_self_contained_and_names_stay_text(tmp_path):
     label = '_"><script>$\\x$'
     table = X.set_axis(["年齢", "$\\oops{$", "<b>"], axis=1)
