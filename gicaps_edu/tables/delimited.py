@@ -30,7 +30,6 @@ class TextFile:
     def __init__(
         self, data: bytes, label: str, separator: str | None, skip: Collection[int]
     ) -> None:
-        data = data.rstrip(b"\r\n")
         data = data if b"\n" in data else data.replace(b"\r", b"\n")
         self.separator = separator or max(
             SEPARATORS, key=lambda s: _fit(data, s, label)
@@ -57,9 +56,11 @@ class TextFile:
         rows = _split(self.data, separator)
         first = next(line for line, _ in rows if line > header_line)
         start = sum(map(len, map(str.encode, islice(_lines(self.data), first - 1))))
+        tail = self.data[-1000:]
+        end = len(self.data) - len(tail) + len(tail.rstrip(b"\r\n"))
         # A first line of the full width tells pandas how many columns there are.
         data = separator.join(map(str, range(width))).encode() + b"\n"
-        data += memoryview(self.data)[start:]
+        data += memoryview(self.data)[start:end]
         del rows, self.data  # a large file should be in memory only once
         regular = _regular_lines(data, separator, width)
         try:
@@ -170,7 +171,8 @@ def _row_by_row(
             empty[i] = not "".join(row).strip()
             spills[i] = bool("".join(row[width:]).strip())
     named = max(place for place, name in enumerate(header) if name) + 1
-    usual = np.bincount(lengths[~empty], minlength=1).argmax()  # separators may trail
+    # Separators may trail.
+    usual = int(np.bincount(lengths[~empty], minlength=1).argmax())
     odd = ~empty & (spills | ~np.isin(lengths, [named, width, max(named, usual)]))
     wanted = {*lines[odd][:TOP], *lines[odd][-TOP:]}
     found = ((n, [c.strip() for c in row]) for n, row in rows() if n in wanted)

@@ -43,7 +43,7 @@ def gather_choices(
     def named(option: str, given: Any) -> dict[str, Any]:
         """What an option says of each column, which it may name in any letter case."""
         given = given if isinstance(given, Mapping) else dict.fromkeys(several(given))
-        found = {}
+        found: dict[str, Any] = {}
         for wanted, value in given.items():
             alike = [name for name in names if name == str(wanted)]
             if not (alike := alike or [n for n in names if plain(n) == plain(wanted)]):

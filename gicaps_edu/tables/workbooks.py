@@ -42,7 +42,8 @@ class Sheet:
                 kinds = {one.name: one.typ for one in book.sheets_metadata}
                 names = [n for n in kinds if kinds[n] == SheetTypeEnum.WorkSheet]
                 named = [n for n in names if name is None or plain(n) == plain(name)]
-                found, filled = [], []
+                found: list[str] = []  # with the label
+                filled: list[str] = []
                 for one in named:
                     errors, unsaved = passed_over(path, parts.get(one))
                     sheet = book.get_sheet_by_name(one)
