@@ -1,11 +1,13 @@
 """A learner's copy of a release's lessons must run to its end on today's package."""
 
+import re
 import subprocess
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
 
+from gicaps_edu.exercises import solution_text
 from tests.lessons import ROOT
 
 RELEASES = ["5d437f9"]
@@ -24,9 +26,11 @@ RELEASED = [
 
 
 @pytest.mark.parametrize("lesson", RELEASED)
-def test_a_released_lesson_runs_to_its_end(lesson, tmp_path):
+def test_a_released_lesson_runs_to_its_end_and_takes_our_solutions(lesson, tmp_path):
     notebook = nbformat.reads(git("show", lesson), as_version=4)
-    last = [cell for cell in notebook.cells if cell.cell_type == "code"][-1]
-    last.execution_count = None
+    names = re.findall(r'check\("(\w+)"', "".join(c.source for c in notebook.cells))
+    pasted = [nbformat.v4.new_code_cell(solution_text(name)) for name in names]
+    notebook.cells += pasted
     NotebookClient(notebook, kernel_name="python3").execute(cwd=tmp_path)
-    assert last.execution_count is not None
+    for cell in pasted:
+        assert cell.outputs[-1].data["text/plain"].startswith("✓"), cell.source

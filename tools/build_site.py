@@ -5,103 +5,96 @@ uv run --group site python -m tools.build_site
 It goes to build/site, and works offline. A warning is an error.
 """
 
-import inspect
+import re
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import nbformat
+from hatchling.builders.wheel import WheelBuilder
+from jinja2 import Template
 from sphinx.cmd.build import build_main
 
-from tools.public_names import public_modules
+from gicaps_edu.classroom.slides import write_decks
+from tools.website.lessons import for_reading, main_terms
+from tools.website.reference import api_reference
 
 ROOT = Path(__file__).parents[1]
-SITE = ROOT / "build" / "site"
-CREDITS = "gicaps_edu/datasets/SOURCES.md"
-MANUAL = [
-    "installing",
-    "findings",
-    "teaching",
-    "sampler",
-    "compare",
-    "evidence",
-    "audit",
-    "files",
-    "contributing",
-]
+CREDITS, GLOSSARY = "gicaps_edu/datasets/SOURCES.md", "notebooks/glossary.md"
+LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+INVITATION = (
+    "**[Read the first lesson](notebooks/00_start_here.ipynb)**, "
+    "or **[get the course](get.md)** to run it."
+)
 
 
-def gather(pages: Path) -> None:
-    """Copy the pages in the repository's layout, so that their links hold."""
+def build_site(site: Path) -> None:
+    """Write the pages, and beside them the decks, the notebooks and the wheel."""
+    decks = [deck.stem for deck in write_decks(site / "slides")]
+    wheel = _write_downloads(site / "downloads")
+    with TemporaryDirectory() as scratch:
+        pages = Path(scratch, "pages")
+        _gather(pages, decks, wheel)
+        options = ["-W", "-q", "-c", pages / "docs", "-d", Path(scratch, "trees")]
+        if failure := build_main([str(part) for part in [*options, pages, site]]):
+            raise SystemExit(failure)
+
+
+def _write_downloads(folder: Path) -> str:
+    """Write the notebooks, the glossary and the wheel, and return the wheel's name."""
+    folder.mkdir(parents=True)
+    for file in [*LESSONS, ROOT / GLOSSARY]:
+        shutil.copy(file, folder)
+    builder = WheelBuilder(str(ROOT))
+    (wheel,) = builder.build(directory=str(folder), versions=["standard"])
+    return Path(wheel).name
+
+
+def _gather(pages: Path, decks: list[str], wheel: str) -> None:
+    """Lay the pages out as the repository is, so that their links hold."""
     shutil.copytree(ROOT / "docs", pages / "docs")
-    for file in [CREDITS, "notebooks/glossary.md"]:
+    for file in [CREDITS, GLOSSARY]:
         (pages / file).parent.mkdir(parents=True)
         shutil.copy(ROOT / file, pages / file)
-    lessons = sorted((ROOT / "notebooks").glob("*.ipynb"))
-    for lesson in lessons:
-        nbformat.write(for_reading(lesson), pages / "notebooks" / lesson.name)
-    (pages / "api.rst").write_text(api_reference(), encoding="utf-8")
+    lessons = {file.stem: nbformat.read(file, as_version=4) for file in LESSONS}
+    terms = main_terms(lessons, _text(GLOSSARY))
+    for name, lesson in lessons.items():
+        page = for_reading(name, lesson, name in decks, terms[name])
+        nbformat.write(page, pages / "notebooks" / f"{name}.ipynb")
+    titles = {
+        name: lesson.cells[0].source.splitlines()[0].lstrip("# ")
+        for name, lesson in lessons.items()
+    }
+    get = Template(_text("tools/website/get.md"))
+    for name, text in {
+        "index.md": _front_page(),
+        "get.md": get.render(wheel=wheel, titles=titles, decks=decks),
+        "api.rst": api_reference(),
+    }.items():
+        (pages / name).write_text(text, encoding="utf-8")
+
+
+def _front_page() -> str:
+    """The README, and a menu with the manual's pages in the README's order."""
+    readme = _text("README.md")
     contents = {
-        "Lessons": [
-            *(f"notebooks/{one.stem}" for one in lessons),
-            "notebooks/glossary",
-        ],
-        "Manual": [f"docs/{page}" for page in MANUAL],
+        "Course": ["get", *(f"notebooks/{file.stem}" for file in LESSONS), GLOSSARY],
+        "Manual": re.findall(r"^\| \[.+?\]\((docs/[\w-]+)\.md\)", readme, re.MULTILINE),
         "Reference": ["api", CREDITS],
     }
-    index = [(ROOT / "README.md").read_text(encoding="utf-8")]
+    title, summary, rest = readme.split("\n\n", 2)
+    lines = [title, "", summary, "", INVITATION, "", rest]
     for caption, names in contents.items():
-        index += ["```{toctree}", ":hidden:", f":caption: {caption}", *names, "```"]
-    (pages / "index.md").write_text("\n".join(index), encoding="utf-8")
-
-
-def for_reading(lesson: Path) -> nbformat.NotebookNode:
-    """A lesson without the code of its prose, and with a note for each live figure."""
-    notebook = nbformat.read(lesson, as_version=4)
-    for position, cell in enumerate(notebook.cells):
-        tags = cell.metadata.setdefault("tags", [])
-        if cell.metadata.get("jupyter", {}).get("source_hidden"):
-            tags.append("hide-input" if cell.outputs else "hide-cell")
-        if "live" in tags:
-            note = "```{note}\nIn JupyterLab, a live figure stands here.\n```"
-            notebook.cells[position] = nbformat.v4.new_markdown_cell(note)
-    return notebook
-
-
-def api_reference() -> str:
-    """A section for each public module, and each name at its shortest import path."""
-    lines, seen = ["API reference", "=" * 13, ""], set()
-    for module in public_modules():
-        lines += [module.__name__, "-" * len(module.__name__), ""]
-        lines += [f".. automodule:: {module.__name__}", ""]
-        for name in module.__all__:
-            thing = getattr(module, name)
-            if inspect.isfunction(thing) and thing not in seen:
-                lines += [f".. autofunction:: {name}", ""]
-            elif inspect.isclass(thing) and thing not in seen:
-                lines += [f".. autoclass:: {name}", "", *_our_methods(thing)]
-            elif not callable(thing) and not inspect.ismodule(thing):
-                lines += [f".. py:data:: {name}", f"   :value: {thing!r}", ""]
-            if callable(thing):
-                seen.add(thing)
+        lines += ["```{toctree}", ":hidden:", f":caption: {caption}", *names, "```"]
     return "\n".join(lines)
 
 
-def _our_methods(kind: type) -> list[str]:
-    """Not those that scikit-learn and matplotlib add, which link to their manuals."""
-    return [
-        f"   .. automethod:: {name}\n"
-        for name, method in inspect.getmembers(kind, inspect.isfunction)
-        if method.__module__.startswith("gicaps_edu") and not name.startswith("_")
-    ]
+def _text(file: str) -> str:
+    return (ROOT / file).read_text(encoding="utf-8")
 
 
 if __name__ == "__main__":
-    shutil.rmtree(SITE, ignore_errors=True)
-    with TemporaryDirectory() as scratch:
-        pages = Path(scratch, "pages")
-        gather(pages)
-        options = ["-W", "-q", "-c", pages / "docs", "-d", Path(scratch, "trees")]
-        if failure := build_main([str(part) for part in [*options, pages, SITE]]):
-            raise SystemExit(failure)
-    print(f"Open {SITE / 'index.html'}")
+    site = ROOT / "build" / "site"
+    shutil.rmtree(site, ignore_errors=True)
+    build_site(site)
+    print(f"Open {site / 'index.html'}")

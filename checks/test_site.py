@@ -1,0 +1,154 @@
+"""The website as a student uses it: with no network, on a laptop and on a phone."""
+
+import re
+import subprocess
+import sys
+import zipfile
+from urllib.parse import unquote, urlsplit
+
+import pytest
+from bs4 import BeautifulSoup
+from playwright.sync_api import expect
+
+from gicaps_edu.lesson import ASK
+from tests.lessons import FOLDER, LESSONS, ROOT, tagged
+from tools.browser import new_window
+
+PHONE, TABLET = 390, 900
+# What reaches past the screen's edge. Only a table may scroll sideways instead.
+CUT_OFF = """() => [...document.querySelectorAll("article *")].filter((element) => {
+    const box = element.getBoundingClientRect();
+    const scrolls = element.closest("table, svg *, mjx-assistive-mml");
+    return box.width && !scrolls && (box.right > innerWidth + 1 || box.left < -1);
+}).map((element) => element.outerHTML.slice(0, 120))"""
+
+
+@pytest.fixture(scope="module")
+def site():
+    subprocess.run([sys.executable, "-m", "tools.build_site"], cwd=ROOT, check=True)
+    return ROOT / "build" / "site"
+
+
+@pytest.fixture(scope="module")
+def pages(site):
+    folders = [site, site / "docs", site / "notebooks"]
+    return [file for folder in folders for file in sorted(folder.glob("*.html"))]
+
+
+@pytest.fixture
+def visit(browser, site):
+    window, failed = new_window(browser, offline=True), []
+    page = window.new_page()
+    page.on("requestfailed", lambda request: failed.append(request.url))
+
+    def open_page(address, width=1280):
+        page.set_viewport_size({"width": width, "height": 800})
+        page.goto(f"{site.as_uri()}/{address}")
+        return page
+
+    yield open_page
+    window.close()
+    assert not [url for url in failed if not url.startswith("file:")]
+
+
+def parsed(file):
+    return BeautifulSoup(file.read_text("utf-8"), "html.parser")
+
+
+def test_every_link_and_file_of_a_page_is_on_the_site(pages):
+    for file in pages:
+        for element in parsed(file).select("[href], [src]"):
+            address = urlsplit(element.get("href") or element.get("src") or "")
+            if address.path and not address.scheme:
+                assert (file.parent / unquote(address.path)).exists(), (file, address)
+
+
+def test_every_page_fits_a_phone_with_its_formulas_and_pictures(visit, site, pages):
+    for file in pages:
+        page = visit(file.relative_to(site).as_posix(), PHONE)
+        expect(page.locator(".math:not(:has(mjx-container))")).to_have_count(0)
+        page.evaluate("document.querySelectorAll('details').forEach(d => d.open = 1)")
+        assert page.evaluate(CUT_OFF) == [], file.name
+        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE, file.name
+        for image in page.locator("article img:not([hidden])").all():
+            assert len(image.get_attribute("alt").split()) >= 8, file.name
+            assert image.bounding_box()["width"] > PHONE / 2, file.name
+
+
+@pytest.mark.parametrize("width", [PHONE, TABLET])
+def test_both_menus_open_and_lead_somewhere(visit, width):
+    page = visit("notebooks/01_screening.html", width)
+    last_heading = page.locator(".toc-tree").get_by_role("link", name="Take-aways")
+    expect(last_heading).not_to_be_in_viewport()
+    page.locator("label[for=__toc]:visible:has(svg)").click()
+    last_heading.click()
+    expect(page.locator("#take-aways h2")).to_be_in_viewport()
+
+    page = visit("notebooks/01_screening.html", width)
+    lesson = page.locator(".sidebar-tree").get_by_role("link", name="a doughnut")
+    expect(lesson).not_to_be_in_viewport()
+    page.locator("label[for=__navigation]:visible:has(svg)").click()
+    lesson.click()
+    expect(page.locator("h1")).to_contain_text("doughnut")
+
+
+def test_table_cells_stand_apart(visit):
+    page = visit("notebooks/01_screening.html")
+    for cell in page.locator("article table tr:first-child > :last-child").all():
+        padding = cell.evaluate("cell => getComputedStyle(cell).paddingLeft")
+        assert float(padding.removesuffix("px")) >= 8
+
+
+@pytest.mark.parametrize(
+    ("word", "lesson"), [("SMOTE", "SMOTE"), ("leakage", "8. "), ("doughnut", "2. ")]
+)
+def test_a_search_finds_the_lesson_before_any_module(visit, word, lesson):
+    page = visit(f"search.html?q={word}")
+    expect(page.locator("#search-results")).to_contain_text("Search finished")
+    found = page.locator("#search-results li > a")
+    expect(found.first).to_contain_text(lesson)
+    is_module = ["api.html" in link.get_attribute("href") for link in found.all()]
+    assert is_module == sorted(is_module) and not is_module[0]
+
+
+def test_answers_and_solutions_are_folded_until_asked_for(visit):
+    page = visit("notebooks/01_screening.html")
+    for prompt, tag in [(ASK, "answer"), ("Show a solution", "exercise")]:
+        folds = page.locator("details", has_text=prompt)
+        expect(folds).to_have_count(len(tagged("01_screening", tag)))
+        content = folds.first.locator("summary + *")
+        expect(content).to_be_hidden()
+        folds.first.locator("summary").click()
+        expect(content).to_be_visible()
+        assert len(content.inner_text().split()) > 5
+
+
+@pytest.mark.parametrize("name", [name for name in LESSONS if tagged(name, "live")])
+def test_live_figures_answer_on_a_phone(visit, name):
+    page = visit(f"notebooks/{name}.html", PHONE)
+    figures = page.locator(".gicaps-live")
+    expect(figures).to_have_count(len(tagged(name, "live")))
+    for figure in figures.all():
+        before = figure.screenshot()
+        control = figure.locator("input, select").last
+        control.press("Home")
+        lowest = figure.screenshot()
+        control.press("End")
+        assert len({before, lowest, figure.screenshot()}) > 1
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_lesson_says_how_to_run_it_and_not_that_it_ran(site, name):
+    article = parsed(site / "notebooks" / f"{name}.html").article
+    assert article.select_one('a[href$="get.html"]')
+    download = article.select_one("a[download]")["href"]
+    stored = (FOLDER / f"{name}.ipynb").read_bytes()
+    assert (site / "notebooks" / download).read_bytes() == stored
+    assert not re.search("installation works|not tried yet", article.text)
+
+
+def test_the_wheel_that_the_site_offers_holds_every_lesson(site):
+    link = parsed(site / "get.html").select_one('a[href$=".whl"]')["href"]
+    with zipfile.ZipFile(site / link) as wheel:
+        held = set(wheel.namelist())
+    assert {f"gicaps_edu/notebooks/{name}.ipynb" for name in LESSONS} <= held

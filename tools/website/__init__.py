@@ -1,0 +1,1 @@
+"""The parts of the website. `tools/build_site.py` puts them together."""
