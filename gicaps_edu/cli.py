@@ -4,7 +4,7 @@ import argparse
 import io
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from gicaps_edu._writing import create, holds
@@ -23,7 +23,7 @@ def start(folder: Path, no_launch: bool) -> None:
     if copy and (folder == LESSONS_FOLDER or _ends_with(copy, folder)):
         print(f"You are inside your lessons' folder, so that is used: {copy}")
         folder = copy
-    copy_lessons(folder)
+    add_files(folder, {file.name: file.read_bytes() for file in lesson_files()})
     if not no_launch:
         open_jupyterlab(folder)
 
@@ -32,19 +32,19 @@ def _ends_with(path: Path, end: Path) -> bool:
     return not end.is_absolute() and path.parts[-len(end.parts) :] == end.parts
 
 
-def copy_lessons(folder: Path) -> None:
+def add_files(folder: Path, files: Mapping[str, bytes]) -> None:
     """Copy the lessons that the folder lacks, and say which files were kept."""
     folder.mkdir(parents=True, exist_ok=True)
     copied, differing = 0, 0
-    for source in lesson_files():
-        target, content = folder / source.name, source.read_bytes()
+    for name, content in files.items():
+        target = folder / name
         try:
             create(target, content)
             copied += 1
         except FileExistsError:
             same = holds(target, content)
             differing += not same
-            print(f"Kept {source.name} ({'unchanged' if same else 'your version'})")
+            print(f"Kept {name} ({'unchanged' if same else 'your version'})")
     print(f"Copied {copied} file(s) to {folder.resolve()}")
     if differing:
         print("For a fresh copy of a lesson, rename yours and run this again.")
@@ -83,6 +83,24 @@ def slides(folder: Path) -> None:
     print(f"Open {written[0].name} in a browser. S shows the speaker's notes.")
 
 
+def colab(folder: Path, install_from: str) -> None:
+    """Write lessons that each stand alone, for Google Colab, never over your files."""
+    from gicaps_edu.classroom.colab import colab_lessons
+
+    try:
+        lessons = colab_lessons(install_from)
+    except ValueError as error:
+        raise SystemExit(f"gicaps-edu: {error}") from None
+    add_files(folder, lessons)
+
+
+def homework(folder: Path, seed: int) -> None:
+    """Write three assignments for nbgrader."""
+    from gicaps_edu.classroom.homework import write_homework
+
+    write_homework(folder, seed)
+
+
 def make_parser() -> argparse.ArgumentParser:
     """Each command is a function above, and its options are that function's."""
     parser = argparse.ArgumentParser(
@@ -114,6 +132,21 @@ def make_parser() -> argparse.ArgumentParser:
 
     command = add(slides)
     command.add_argument("folder", type=Path, help="earlier decks there are replaced")
+
+    command = add(colab)
+    command.add_argument("folder", type=Path, help="where the notebooks go")
+    command.add_argument(
+        "--install-from",
+        required=True,
+        metavar="URL",
+        help="where students get this package: a wheel's address, or a git address",
+    )
+
+    command = add(homework)
+    command.add_argument("folder", type=Path, help="the course's folder for nbgrader")
+    command.add_argument(
+        "--seed", type=int, default=0, help="the data follow it (default: %(default)s)"
+    )
     return parser
 
 
