@@ -52,7 +52,8 @@ def gains_over_sets(
     wide = scores.pivot(index=["dataset", "learner"], columns="method", values=score)
     methods = [method for method in scores["method"].unique() if method != baseline]
     gains = wide[methods].sub(wide[baseline], axis=0)
-    per_set = gains.groupby("dataset").mean(skipna=False).melt(value_name="gain")
+    complete = gains.notna().groupby("dataset").all()
+    per_set = gains.groupby("dataset").mean().where(complete).melt(value_name="gain")
     by_method = per_set["gain"].groupby(per_set["method"], sort=False)
     return summarise(per_set, "gain", "method").assign(
         better=by_method.agg(lambda g: ((-g if score == "brier" else g) > 0).sum()),
