@@ -165,6 +165,18 @@ CHANGES = [
         ("a threshold of 0.67",),
         ("They lie far below it",),
     ),
+    Change(
+        "12",
+        {
+            "seed = 0": "seed = 3",
+            "n_draws = 20": "n_draws = 4",
+            '"] = BorderlineSMOTE()': '"] = BorderlineSMOTE(m_neighbors=3)',
+            "TomekLinks()": 'TomekLinks(sampling_strategy="all")',
+            "in (12, 120)": "in (8, 200)",
+        },
+        ("over 4 draws", "With 8 patients"),
+        ("takes a small cluster for a border", "The wrong label stays"),
+    ),
     Change("appendix", {"SEED = None": "SEED = 7"}),
 ]
 
