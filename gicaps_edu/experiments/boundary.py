@@ -42,7 +42,8 @@ class Learnt:
 
     def risk(self, points: ArrayLike) -> Floats:
         """The model's risk that each point belongs to the minority."""
-        risk = self.model.predict_proba(points)[:, 1]
+        # A cleaning sampler may have left only one of the classes 0 and 1.
+        risk = self.model.predict_proba(points) @ self.model.classes_
         return self.vote * risk / (self.vote * risk + (1 - risk))
 
     def calls(self, points: ArrayLike) -> Mask:

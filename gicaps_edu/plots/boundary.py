@@ -1,6 +1,6 @@
 """Where a model calls points minority, and the points that it learnt from."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from math import ceil
 
 import numpy as np
@@ -64,11 +64,13 @@ def plot_boundaries(
     *,
     columns: int | None = None,
     limits: tuple[float, float] = LIMITS,
-    features: tuple[str, str] = ("a0", "a1"),
+    features: Sequence[str] = ("a0", "a1"),
+    square: tuple[float, float] | None = None,
 ) -> Picture:
     """A panel for each named result of `learn`, in rows of `columns`.
 
-    A shape's panel also has its best boundary, and rates on fresh points.
+    A shape's panel also has its best boundary, and rates on fresh points. `square`
+    outlines the ground where both features lie between its two values.
     """
     columns = columns or len(panels)
     rows = ceil(len(panels) / columns)
@@ -85,6 +87,10 @@ def plot_boundaries(
     for ax, (name, learnt) in zip(picture.axes, panels.items(), strict=True):
         share = _draw_regions(ax, learnt, limits)
         _draw_points(ax, learnt, name, size=side / 4)
+        if square:
+            low, high = square
+            corners = [low, high, high, low], [low, low, high, high]
+            ax.fill(*corners, fill=False, edgecolor=INK, zorder=4, label="Overlap")
         facts = f"{len(learnt.new)} new points, {share:.0%} of the square is called"
         rates = ""
         if learnt.shape:

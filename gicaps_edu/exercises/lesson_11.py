@@ -1,0 +1,189 @@
+"""Exercises of lesson 11: what a model learns from new points."""
+
+from typing import Any
+
+import numpy as np
+from imblearn.over_sampling import SMOTE
+from sklearn.metrics import balanced_accuracy_score
+
+from gicaps_edu.exercises.answers import Function, apart, as_number, run
+from gicaps_edu.exercises.kinds import (
+    Challenge,
+    Choose,
+    Exercise,
+    Fault,
+    Mend,
+    Predict,
+    Write,
+)
+from gicaps_edu.experiments.boundary import fresh_points, learn
+from gicaps_edu.experiments.shapes import draw_shape
+
+MOST_ALARMS, N_DRAWS = 0.02, 5
+
+
+def _judge_place(worth_of_place: Function) -> Fault:
+    # On both shapes the count is worth much, and on the ring the place is too.
+    for shape, model in ("overlap", "Logistic regression"), ("ring", "k-NN"):
+        train, (X_test, y_test) = draw_shape(shape), fresh_points(shape)
+        smote, copies = (
+            balanced_accuracy_score(y_test, learn(train, model, remedy).calls(X_test))
+            for remedy in ("SMOTE", "Copies")
+        )
+        reported = as_number(run(worth_of_place, model, train, X_test, y_test))
+        if abs(reported - (smote - copies)) > 0.02:
+            outcome = f"{reported:.3f}, where the place is worth {smote - copies:.3f}"
+            return f"{outcome} ({model}, {shape})", (
+                "SMOTE's rival must have as many minority rows as SMOTE has, and no "
+                "new place. Subtract its score from SMOTE's."
+            )
+    return None
+
+
+def _judge_bridge(answer: Any) -> Fault:
+    if not isinstance(answer, SMOTE):
+        return (
+            "no SMOTE",
+            "Give imbalanced-learn's SMOTE(...), with one setting changed.",
+        )
+    fits = [learn("clusters", "k-NN", answer, seed=seed) for seed in range(N_DRAWS)]
+    n_rows, balanced = len(fits[0].X_fitted), 2 * np.sum(fits[0].y == 0)
+    if n_rows != balanced:
+        hint = "The classes must end equally large. Leave sampling_strategy alone."
+        return f"{n_rows} rows in place of {balanced}", hint
+    alarms = np.mean([fit.rates()[1] for fit in fits])
+    if alarms < MOST_ALARMS:
+        return None
+    return f"{apart(alarms, MOST_ALARMS, 1, '%')} false alarms", (
+        "The small cluster has 3 points. Lower k_neighbors, until each of them finds "
+        "all its neighbours at home."
+    )
+
+
+_PLACE = """
+        from sklearn.metrics import balanced_accuracy_score
+
+        from gicaps_edu.experiments.boundary import learn
+
+
+        def worth_of_place(model, train, X_test, y_test):
+            def score(remedy):
+                called = learn(train, model, remedy).calls(X_test)
+                return balanced_accuracy_score(y_test, called)
+
+            {ending}
+
+
+        check("worth_of_place", worth_of_place)
+"""
+
+EXERCISES: list[Exercise] = [
+    Write(
+        name="call_as_if_balanced",
+        solution="""
+            import numpy as np
+
+
+            # Balancing moves the boundary to about where the plain model's risk equals
+            # the prevalence, and the mean of 0s and 1s is the prevalence.
+            def call_as_if_balanced(risk, y_train):
+                return risk > np.mean(y_train)
+
+
+            check("call_as_if_balanced", call_as_if_balanced)
+        """,
+        cases=lambda: [
+            {"risk": np.array(risk), "y_train": np.repeat([0, 1], counts)}
+            for risk, counts in [
+                ([0.1, 0.3, 0.6], [3, 1]),
+                ([0.02, 0.051, 0.2, 0.9], [19, 1]),
+                ([0.45, 0.39, 0.1], [6, 4]),
+            ]
+        ],
+        hint="Compare each risk with the minority's share of the training rows.",
+        mistakes=[
+            (
+                lambda risk, y: risk > 0.5,
+                "That is the plain model's usual threshold. Balancing lowers it.",
+            ),
+            (
+                lambda risk, y: risk > y.sum() / (y == 0).sum(),
+                "You divided by the majority's size. Divide by the number of all rows.",
+            ),
+            (
+                lambda risk, y: risk > risk.mean(),
+                "The threshold comes from the training labels, not from these risks.",
+            ),
+        ],
+    ),
+    Predict(
+        name="share_on_the_bridge",
+        question="far-apart clusters of 4 and 6 minority points, k = 5",
+        solution="""
+            # SMOTE chooses evenly among 10 × 5 pairs of a point and a neighbour. Each
+            # point of the small cluster has 3 neighbours at home, and 2 across the gap.
+            answer = 4 * 2 / (10 * 5)
+            check("share_on_the_bridge", answer)
+        """,
+        tolerance=0.005,
+        hint="Of the 10 × 5 choices of a point and a neighbour, how many cross the "
+        "gap? Give a share from 0 to 1.",
+        mistakes=[
+            (0.4, "Only some neighbours of the small cluster's points are far away."),
+            (0.08, "A point is not its own neighbour: it has 3 at home, not 4."),
+            (16, "That is the percentage. Give it as a share, from 0 to 1."),
+        ],
+    ),
+    Choose(
+        name="forest_and_copies",
+        solution="""
+            # A tree splits until each box holds one class. It has already fenced off
+            # the minority point, and twenty copies fit inside the same fence.
+            answer = "d"
+            check("forest_and_copies", answer)
+        """,
+        wrong={
+            "a": "A forest keeps repeated rows, so more of its trees see each point.",
+            "b": "With no remedy the forest missed much of the minority.",
+            "c": "That would hold for SMOTE's points too, and they move it a long way.",
+        },
+    ),
+    Mend(
+        name="worth_of_place",
+        starter=_PLACE.format(ending='return score("SMOTE") - score("No remedy")'),
+        solution=_PLACE.format(
+            ending="""# Copies have SMOTE's count, so only the place differs.
+            return score("SMOTE") - score("Copies")"""
+        ),
+        judge=_judge_place,
+        hint="The function must return one number: a difference of two scores.",
+    ),
+    Choose(
+        name="moved_or_better",
+        solution="""
+            # Recall rose and the ranking did not, so the boundary may only have moved.
+            # A threshold moves it too, with no invented rows.
+            answer = "a"
+            check("moved_or_better", answer)
+        """,
+        wrong={
+            "b": "Then average precision would have risen. More recall alone is what "
+            "any lower threshold gives.",
+            "c": "Average precision ignores the threshold. The calls did change.",
+            "d": "More points move the boundary further. Nothing here suggests that "
+            "they would improve the ranking.",
+        },
+    ),
+    Challenge(
+        name="take_down_the_bridge",
+        solution="""
+            from imblearn.over_sampling import SMOTE
+
+            # Each point of the small cluster has two neighbours at home.
+            sampler = SMOTE(k_neighbors=2)
+            check("take_down_the_bridge", sampler)
+        """,
+        judge=_judge_bridge,
+        hint="Give a sampler such as SMOTE(k_neighbors=4). The minority has 12 points.",
+    ),
+]

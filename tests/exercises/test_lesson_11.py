@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+from imblearn.over_sampling import SMOTE, RandomOverSampler
+from sklearn.metrics import balanced_accuracy_score
+
+from gicaps_edu.exercises import find
+from gicaps_edu.experiments.boundary import learn
+from gicaps_edu.sampling import smote
+
+
+def difference(of, over):
+    def worth(model, train, X_test, y_test):
+        calls = (learn(train, model, r).calls(X_test) for r in (of, over))
+        return np.subtract(*(balanced_accuracy_score(y_test, c) for c in calls))
+
+    return worth
+
+
+def measured_bridge():
+    real = np.random.default_rng(0).normal(np.repeat([[0, 0], [99, 0]], [4, 6], axis=0))
+    made = smote(real, 100_000, seed=0)
+    return np.mean((made.a < 4) != (made.b < 4))
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        ("call_as_if_balanced", lambda r, y: [v >= sum(y) / len(y) for v in r]),
+        ("share_on_the_bridge", measured_bridge()),
+        ("worth_of_place", difference("SMOTE", RandomOverSampler(random_state=5))),
+        ("take_down_the_bridge", SMOTE(k_neighbors=1, random_state=3)),
+    ],
+)
+def test_other_right_answers_pass(name, answer):
+    assert find(name).grade(answer).status == "right"
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "hint"),
+    [
+        ("worth_of_place", difference("SMOTE", "No remedy"), "as many minority rows"),
+        ("worth_of_place", difference("Copies", "SMOTE"), "Subtract its score"),
+        ("worth_of_place", lambda *_: 0, "ring"),
+        ("take_down_the_bridge", SMOTE(k_neighbors=8), "Lower k_neighbors"),
+        ("take_down_the_bridge", SMOTE(k_neighbors=3), "Lower k_neighbors"),
+        ("take_down_the_bridge", SMOTE(k_neighbors=12), "has 12 points"),
+        ("take_down_the_bridge", SMOTE(sampling_strategy=0.1), "equally large"),
+        ("take_down_the_bridge", RandomOverSampler(), "one setting changed"),
+    ],
+)
+def test_wrong_answers_get_their_hint(name, answer, hint):
+    feedback = find(name).grade(answer)
+    assert feedback.status == "wrong" and hint in feedback.text

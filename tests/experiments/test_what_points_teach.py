@@ -1,0 +1,57 @@
+"""What earlier lessons say that a model may learn, tried on ordinary draws."""
+
+import numpy as np
+from imblearn.under_sampling import RandomUnderSampler
+from scipy.stats import ttest_1samp
+
+from gicaps_edu import article
+from gicaps_edu.experiments.boundary import learn
+from gicaps_edu.experiments.undersampling import town_and_villages
+from gicaps_edu.measures import fill_hull
+
+SEEDS = range(30)
+
+
+def clearly_above(values, level):
+    return ttest_1samp(values, 0).confidence_interval().low > level
+
+
+def test_lesson_2_a_model_takes_less_of_the_middle_from_smote_than_from_an_even_fill():
+    rng, shortfalls = np.random.default_rng(0), []
+    for seed in SEEDS:
+        X, y = article.draw(seed)
+        rare = y == article.MINORITY
+        centre = X[rare].mean(axis=0)
+        radius = np.median(np.linalg.norm(X[rare] - centre, axis=1)) / 2
+        steps = rng.uniform(-1, 1, (300, 2))
+        middle = centre + radius * steps[np.linalg.norm(steps, axis=1) < 1]
+        filled = np.vstack([X, fill_hull(X[rare], 290)]), np.r_[rare, [True] * 290]
+        even, smote = learn(filled), learn((X, rare), remedy="SMOTE", seed=seed)
+        shortfalls.append(even.calls(middle).mean() - smote.calls(middle).mean())
+    assert clearly_above(shortfalls, 0.1)
+
+
+def test_lesson_4_smotes_crowd_raises_more_alarms_in_the_square_than_copies_do():
+    square, extra = np.random.default_rng(0).uniform(200, 300, (300, 2)), []
+    for seed in SEEDS:
+        X, y = article.draw(seed, majority_high=300)
+        rare = y == article.MINORITY
+        if article.in_overlap(X[rare]).any():
+            smote, copies = (
+                learn((X, rare), remedy=remedy, seed=seed).calls(square).mean()
+                for remedy in ("SMOTE", "Copies")
+            )
+            extra.append(smote - copies)
+    assert clearly_above(extra, 0.05)
+
+
+def test_lesson_7_a_model_often_gives_a_lost_village_to_the_minority():
+    given = []
+    for seed in SEEDS:
+        X, y = town_and_villages(seed)
+        learnt = learn((X, y == 0), remedy=RandomUnderSampler(), seed=seed)
+        villages = np.arange(270, 300).reshape(3, 10)
+        lost = villages[learnt.dropped[villages].all(axis=1)]
+        if len(lost):
+            given.append(learnt.calls(X[lost.ravel()]).mean())
+    assert clearly_above(given, 0.25)
