@@ -69,8 +69,9 @@ def remedy_draws(
 
 
 def gain(draws: pd.DataFrame, measure: str, of: str, over: str) -> pd.DataFrame:
-    """One remedy's score minus another's on the same draw, by model and shape."""
-    scores = draws.set_index(["remedy", "seed", "model", "shape"])[measure]
+    """One remedy's score minus another's, on the same draws."""
+    keys = ["remedy", "seed", "model", "shape"]
+    scores = draws.set_index(keys)[measure]
     differences = (scores[of] - scores[over]).reset_index()
     return summarise(differences, measure, by=["model", "shape"])
 
