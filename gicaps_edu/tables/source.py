@@ -38,6 +38,12 @@ def remember(
     X.attrs[KEY] = source
 
 
+def remember_again(X: pd.DataFrame, lines: Indices | None) -> None:
+    """Keep X's rows traceable after a change of values, given each one's known line."""
+    if lines is not None and X.index.is_unique:
+        remember(X, str(X.attrs[KEY]), lines, X.attrs[KEY].not_data)
+
+
 def source_name(X: Any) -> str | None:
     """The name of the file that `read_table` read X from, if it did."""
     name = getattr(X, "attrs", {}).get(KEY)

@@ -1,5 +1,6 @@
 """A tidy table, with the record of what was done to it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
@@ -8,15 +9,16 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from gicaps_edu._intake.columns import Kind, kind_of
+from gicaps_edu._intake.columns import Kind, kind_of, number_columns
 from gicaps_edu._intake.gaps import fill, learn_fills
+from gicaps_edu._intake.labels import Labels
 from gicaps_edu._intake.origins import NEW
-from gicaps_edu._intake.wording import bullets, counted, places, quote
+from gicaps_edu._intake.wording import bullets, counted, listing, places, quote
 from gicaps_edu._types import Indices, Mask, Seed
 from gicaps_edu.sampling.on_table import OnTable
 from gicaps_edu.tables.problems import Problems, class_sizes, find_problems
 from gicaps_edu.tables.saving import save_table
-from gicaps_edu.tables.source import source_name
+from gicaps_edu.tables.source import remember_again, source_name
 from gicaps_edu.tables.splitting import choose_test_rows
 
 
@@ -58,6 +60,12 @@ class Tidied:
         """What `find_problems` still points out."""
         return find_problems(self.X, self.y)
 
+    @property
+    def rarest(self) -> Any:
+        """The label of the smallest class. Of equals it is the last, such as "yes"."""
+        labels = Labels(self.y, len(self.y))
+        return labels.names[::-1][np.bincount(labels.codes)[::-1].argmin()]
+
     def split(
         self,
         test_size: float = 0.25,
@@ -89,6 +97,26 @@ class Tidied:
         text = f"Set {test.sum():,} of {counted(len(test))} aside to test on. {how}"
         table = table._decided("split", text, rows=test)
         return table._rows(~test), table._rows(test)
+
+    def within(self, limits: Mapping[Any, tuple[float, float]]) -> "Tidied":
+        """Make a gap of each value outside its column's (lowest, highest)."""
+        self._refuse_if_balanced()
+        table, numbers = self._next(), number_columns(self.X)
+        for name, ends in limits.items():
+            if name not in numbers:
+                raise ValueError(
+                    f"{quote(name)} is not among the columns of numbers: "
+                    f"{listing(map(quote, numbers), 20)}."
+                )
+            if np.shape(ends) != (2,) or not ends[0] <= ends[1]:
+                raise ValueError(f"Give {quote(name)} a pair: (lowest, highest).")
+            column, (low, high) = self.X[name], ends
+            rows = (column.notna() & ~column.between(low, high)).to_numpy(dtype=bool)
+            if rows.any():
+                text = f"{{name}} lay outside {low:g} to {high:g} in {{rows}}"
+                text += ", and is now a gap there."
+                table = table._changed("limits", column.mask(rows), rows, text)
+        return table
 
     def fill_gaps(self, train: "Tidied | None" = None) -> "Tidied":
         """Fill each gap with a possible value, learnt from `train` or these rows."""
@@ -155,6 +183,7 @@ class Tidied:
     def _changed(self, kind: str, column: pd.Series, rows: Any, text: str) -> "Tidied":
         X = self.X.copy()
         X[column.name] = column.array
+        remember_again(X, self._lines)
         where = "" if rows is None else self._name(rows)
         text = text.format(name=quote(column.name), rows=where)
         return self._decided(kind, text, (column.name,), rows, X=X)

@@ -10,6 +10,7 @@ from pandas.api.types import is_scalar
 from gicaps_edu._intake.columns import Kind, kind_of, stray_text
 from gicaps_edu._intake.frames import as_series, as_table, warn_if_shuffled
 from gicaps_edu._intake.labels import Labels
+from gicaps_edu._intake.ticks import as_flags
 from gicaps_edu._intake.wording import listing, quote
 from gicaps_edu.tables.dates import read_dates
 from gicaps_edu.tables.problems import class_sizes, numbers_of, spellings, unlabelled
@@ -184,7 +185,8 @@ def _mend(table: Tidied, kind: str, name: Any) -> Tidied:
     column = table.X[name]
     if kind == "tick":
         text = "{name} became a flag: 1 where it is ticked, and 0 in the other {rows}."
-        return table._changed(kind, column.notna().astype(int), column.isna(), text)
+        X = as_flags(table.X, {name: column.dropna().tolist()[0]})
+        return table._with(X=X)._changed(kind, X[name], column.isna(), text)
     if kind == "dates as text":
         try:
             dates = read_dates(column)

@@ -9,9 +9,10 @@ from imblearn.over_sampling import SMOTE
 from imblearn.under_sampling import ClusterCentroids, RandomUnderSampler
 from pandas.testing import assert_frame_equal
 
-from gicaps_edu import GICaPS, audit, compare, read_table
+from gicaps_edu import GICaPS, RemedyClassifier, audit, compare, read_table
 from gicaps_edu.sampling import OnTable
 from gicaps_edu.tables import example_file, save_run, tidy
+from gicaps_edu.tables.source import source_lines
 from tests.generated import FAMILY, generate
 
 # For shuffled tables, and for sorted ones.
@@ -124,6 +125,8 @@ def test_our_example_shares_no_row_and_lines_are_the_files():
     report = audit(table.fill_gaps().X, table.y, OnTable(GICaPS(random_state=0)))
     assert f"line {slip} of the file" in report.findings[-1]
     assert report.source == "1,596 rows of wine_lab.csv, labelled by 'Verdict'."
+    mended = table.within({"Alcohol": (0, 20)}).split()[0].fill_gaps()
+    assert source_lines(mended.X).tolist() == (mended.X.index + 4).tolist()
 
 
 def test_each_decision_is_open():
@@ -234,3 +237,39 @@ def test_a_runs_files_stay_together(tmp_path):
         "run-1",
         "run-2",
     ]
+
+
+@pytest.mark.parametrize("dtype", ["int64", "Int64", "float64"])
+def test_values_beyond_their_limits_become_gaps(dtype):
+    X, y = plain()
+    X["NO"] = X["NO"].mask(X.index == 4, 900).mask(X.index == 9, -1).astype(dtype)
+    table = tidy(X, y)
+    mended = table.within({"NO": (0, 100), "children": (0, np.inf)})
+    assert mended.decisions[:-1] == table.decisions
+    assert mended.decisions[-1][:3] == ("limits", ("NO",), (4, 9))
+    assert list(np.flatnonzero(mended.X["NO"].isna())) == [4, 9]
+    assert (mended.X["NO"] == X["NO"]).sum() == len(X) - 2
+    for limits in {"ward": (0, 1)}, {"no": (0, 1)}, {"NO": 100}, {"NO": (9, 1)}:
+        with pytest.raises(ValueError, match=r"columns of numbers|a pair"):
+            table.within(limits)
+
+
+def test_the_rarest_class_is_the_one_that_compare_would_find():
+    X, _ = plain()
+    for y in X.index < 40, X.index >= 40, np.resize(["yes", "no"], len(X)):
+        model = RemedyClassifier().fit(X[["weight"]], y)
+        assert tidy(X, y).rarest == model.positive_
+
+
+@pytest.mark.parametrize("mark", [1.0, "○"])
+def test_a_model_of_the_tidy_table_reads_raw_ticks(mark):
+    X, y = plain()
+    ticked = (y == 0) | (X.index % 2 == 0)  # most rows, so their median is a tick
+    X["insulin"] = ticked.map({True: mark})
+    table = tidy(X, y)
+    model = RemedyClassifier().fit(table.X, table.y)
+    for rows in X.index, X.index[~ticked][:1], X.index[ticked][:1]:
+        expected = model.predict_proba(table.X.loc[rows])
+        assert np.allclose(model.predict_proba(X.loc[rows]), expected)
+    with pytest.raises(ValueError, match="'insulin' held numbers"):
+        model.predict(X.assign(insulin="no"))

@@ -12,6 +12,7 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from gicaps_edu._intake.frames import as_frame
+from gicaps_edu._intake.ticks import as_flags, marks_of
 from gicaps_edu._intake.wording import listing, quote
 from gicaps_edu._types import Floats, Indices, Seed, generator
 from gicaps_edu.evaluation.comparison import calls, models
@@ -111,6 +112,7 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
         self._learn(Training(study, models.checked(self.model), seed))
         self.n_features_in_ = study.X.shape[1]
         self.columns_, self.given_columns_ = study.X.columns, as_frame(X).columns
+        self.marks_ = marks_of(X)
         self.__dict__.pop("feature_names_in_", None)  # left by an earlier fit
         if all(isinstance(name, str) for name in self.columns_):
             self.feature_names_in_ = np.array(self.columns_, dtype=object)
@@ -241,7 +243,7 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
             table = table[list(columns)]
         if table.shape[1] != len(columns):
             raise ValueError("Two columns share a name, so they cannot be told apart.")
-        return self.learner_.rows(table)
+        return self.learner_.rows(as_flags(table, self.marks_))
 
 
 def seed_of(random_state: Seed) -> int:

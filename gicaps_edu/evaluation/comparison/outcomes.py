@@ -13,6 +13,7 @@ from gicaps_edu.evaluation.comparison.run import KEY, Run
 from gicaps_edu.evaluation.comparison.scores import SCORES, Prediction, score
 from gicaps_edu.evaluation.comparison.study import Study
 from gicaps_edu.evaluation.comparison.training import Training
+from gicaps_edu.tables.source import source_name
 
 Classifiers = dict[str, RemedyClassifier]
 
@@ -102,6 +103,7 @@ def tabulate(
         notes,
         table.set_index(keys)[["log_loss", "threshold"]],
         are_risks=hasattr(first, "predict_proba"),
+        source=source_name(study.X),
         classifiers={name: clone(one) for name, one in classifiers.items()},
     )
     if study.positive is not None:

@@ -31,6 +31,7 @@ class Run(dict):
     scores: pd.DataFrame | None = None
     called: pd.DataFrame | None = None
     are_risks: bool = False
+    source: str | None = None  # the file that the table was read from
     classifiers: dict[str, Any] = field(default_factory=dict)  # not fitted
 
     __eq__, __ne__ = object.__eq__, object.__ne__
