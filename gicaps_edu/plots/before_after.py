@@ -17,6 +17,7 @@ from gicaps_edu.plots.style import (
     INK,
     ROLES,
     Picture,
+    correlation_map,
     legend_below,
     new_picture,
     scatter,
@@ -122,7 +123,7 @@ def plot_drift(drift: pd.DataFrame, label: Any) -> Picture:
         size=(10, 3.6 + 0.4 * len(cells)),
     )
     limit = max(0.2, np.nanmax(np.abs(cells)))  # so that a small change looks small
-    image = ax.imshow(cells, cmap="RdBu_r", vmin=-limit, vmax=limit, aspect="auto")
+    image = correlation_map(ax, cells, limit)
     picture.colorbar(image, label="Change in r")
     for i, j in np.argwhere(np.isfinite(cells)):
         colour = "white" if abs(cells[i, j]) > 0.6 * limit else INK
