@@ -119,6 +119,22 @@ EXERCISES: list[Exercise] = [
         },
     ),
     Choose(
+        name="two_wrong_labels",
+        solution="""
+            # Every row gets the same share, so two of ten get a fifth. Their free
+            # pieces are short, so those points lie close by, and few of them intrude.
+            answer = "b"
+            check("two_wrong_labels", answer)
+        """,
+        wrong={
+            "a": "That is so with shares by length. By row, a land shortens a row's "
+            "pieces, but does not lower its share.",
+            "c": "The lands are still there. A row's pieces end where a land begins.",
+            "d": "Intrusion believes every label. A point beside a wrong label has a "
+            "minority row as its nearest, so it does not count.",
+        },
+    ),
+    Choose(
         name="better_points",
         solution="""
             # Where points lie says nothing certain about a model. Score one on real

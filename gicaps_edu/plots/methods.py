@@ -1,4 +1,4 @@
-"""Oversamplers side by side, on data other than the article's own scene."""
+"""Oversamplers, and settings of GICaPS, side by side."""
 
 from collections.abc import Mapping
 
@@ -10,6 +10,7 @@ from gicaps_edu.article import Scene
 from gicaps_edu.article.scenario import MINORITY_LOW
 from gicaps_edu.experiments.overlap import OverlapTrial
 from gicaps_edu.plots.margins import fix_margins
+from gicaps_edu.plots.overlap import draw_overlap
 from gicaps_edu.plots.scenes import frame
 from gicaps_edu.plots.style import (
     INK,
@@ -24,6 +25,7 @@ from gicaps_edu.plots.style import (
 
 __all__ = ["plot_overlap_trial", "plot_settings"]
 
+LARGE = 21  # points: on a slide, the figure shares its room with sliders
 MEASURES = (
     "In the square {overlap:.1%},\n"
     "gap {gap:.1f}, drift {drift:.2f},\n"
@@ -40,9 +42,10 @@ def plot_overlap_trial(trial: OverlapTrial) -> Picture:
         f"The classes share the dashed square, {MINORITY_LOW} to {trial.majority_high}",
         alt.replace("\n", " "),
         columns=3,
-        size=(11, 5.2),
+        size=(12, 5.4),
     )
-    fix_margins(picture, top=1.6, bottom=0.7)
+    picture.suptitle(picture.get_suptitle(), size=LARGE)
+    fix_margins(picture, top=2, bottom=0.7)
     corner, side = (MINORITY_LOW, MINORITY_LOW), trial.majority_high - MINORITY_LOW
     for ax, (role, new) in zip(axes, trial.new.items(), strict=True):
         scatter(ax, trial.scene.majority, "majority")
@@ -53,14 +56,19 @@ def plot_overlap_trial(trial: OverlapTrial) -> Picture:
         )
         plane(ax, (180, 520))
         ax.set(xticks=[200, 500], yticks=[200, 500])  # each tick slows a live figure
-        ax.set_title(f"{ROLES[role].label}\n{words[role]}", y=1)
+        ax.set_title(f"{ROLES[role].label}\n{words[role]}", y=1, size=LARGE)
         ax.label_outer()
     return picture
 
 
 @styled
-def plot_settings(scene: Scene, new: Mapping[str, Points], title: str) -> Picture:
-    """A panel for the new points of each named setting of GICaPS."""
+def plot_settings(
+    scene: Scene, new: Mapping[str, Points], title: str, square: bool = False
+) -> Picture:
+    """A panel for the new points of each named setting of GICaPS.
+
+    With `square`, it closes in on the minority and the square that the classes share.
+    """
     picture, _ = new_picture(
         title,
         f"{title}. GICaPS's new points among the real ones, with {' and '.join(new)}.",
@@ -69,10 +77,13 @@ def plot_settings(scene: Scene, new: Mapping[str, Points], title: str) -> Pictur
     )
     fix_margins(picture)
     for ax, (name, points) in zip(picture.axes, new.items(), strict=True):
-        scatter(ax, scene.majority, "majority")
-        scatter(ax, scene.real, "minority")
+        if square:
+            draw_overlap(ax, scene)
+        else:
+            scatter(ax, scene.majority, "majority")
+            scatter(ax, scene.real, "minority")
+            frame(ax, np.vstack([scene.X, points]))
         scatter(ax, points, "gicaps")
-        frame(ax, np.vstack([scene.X, points]))
         ax.set_title(name)
         ax.label_outer()
     legend_below(picture)

@@ -7,7 +7,7 @@ from gicaps_edu import article
 from gicaps_edu.experiments.overlap import overlap_trial
 from gicaps_edu.experiments.segment import gicaps_segment
 from gicaps_edu.plots.intervals import plot_intervals, plot_lands_by_dimension
-from gicaps_edu.plots.methods import plot_overlap_trial
+from gicaps_edu.plots.methods import plot_overlap_trial, plot_settings
 from gicaps_edu.plots.recipe import plot_lands, plot_shares
 from gicaps_edu.plots.segment import plot_segment
 from gicaps_edu.plots.style import ROLES
@@ -47,6 +47,16 @@ def test_each_panel_holds_its_own_methods_points():
             labelled(ax)[ROLES[role].label].get_offsets(), new
         )
         assert ax.get_title().startswith(ROLES[role].label)
+
+
+def test_settings_show_the_shared_square_only_if_asked():
+    scene = article.scenes().overlap
+    new = {"One": scene.real[:2] + 1, "Other": scene.real[2:] + 1}
+    for square in (False, True):
+        axes = plot_settings(scene, new, "Title", square).axes
+        for ax, (name, points) in zip(axes, new.items(), strict=True):
+            assert (ax.get_title(), len(ax.patches)) == (name, square)
+            np.testing.assert_array_equal(labelled(ax)["GICaPS"].get_offsets(), points)
 
 
 def test_intervals_stand_beside_their_methods_in_every_panel():

@@ -25,7 +25,7 @@ def demonstration(lessons: list[list[Part]]) -> list[Slide]:
         ),
         *_screening(lesson_with("confusion_table(")),
         *_doughnut(lesson_with("plot_smote_principle(")),
-        *_land(lesson_with("live_segment(")),
+        *_land(lesson_with("live_segment("), start=lesson_with("plot_side_by_side(")),
         *_evidence(lesson_with("plot_leakage(")),
     ]
     start = 0
@@ -129,7 +129,7 @@ def _doughnut(lesson: list[Part]) -> list[Slide]:
     ]
 
 
-def _land(lesson: list[Part]) -> list[Slide]:
+def _land(lesson: list[Part], start: list[Part]) -> list[Slide]:
     find, quote = partial(holding, lesson), partial(sentence, lesson)
     return [
         _slide(
@@ -150,7 +150,7 @@ def _land(lesson: list[Part]) -> list[Slide]:
         ),
         _slide(
             45,
-            find("figure", "plot_side_by_side("),
+            holding(start, "figure", "plot_side_by_side("),
             say="The same rule, on every segment of a picked draw. Point at the corner "
             "where the classes overlap, in both panels.",
         ),
@@ -161,7 +161,8 @@ def _land(lesson: list[Part]) -> list[Slide]:
             *_lines("(Drift is how much the new rows change a correlation.)"),
             heading="On many draws: a gain, and its price",
             say="Avoiding the majority cuts a corner off the minority, and a new shape "
-            "has a new correlation. This GICaPS is our variant of the paper's.",
+            "has a new correlation. Another setting drifts less than SMOTE, but stays "
+            "in the overlap. This GICaPS is our variant of the paper's.",
         ),
     ]
 
