@@ -95,10 +95,13 @@ def colab(folder: Path, install_from: str) -> None:
 
 
 def homework(folder: Path, seed: int) -> None:
-    """Write three assignments for nbgrader."""
+    """Write three assignments for nbgrader, never over your files."""
     from gicaps_edu.classroom.homework import write_homework
 
-    write_homework(folder, seed)
+    written = write_homework(folder, seed)
+    print(f"Wrote {len(written)} file(s) to {folder.resolve()}, and changed no other.")
+    print("source/ holds the answers, so keep it from students. For their version,")
+    print("run this in the folder: nbgrader generate_assignment scores")
 
 
 def make_parser() -> argparse.ArgumentParser:

@@ -1,0 +1,48 @@
+"""Write a course folder for nbgrader, which does all the releasing and marking."""
+
+from pathlib import Path
+
+import nbformat
+import numpy as np
+
+from gicaps_edu._writing import create, holds
+from gicaps_edu.classroom.homework.data import DRAW
+from gicaps_edu.classroom.homework.notebook import source_notebook
+
+CONFIG = """\
+# nbgrader's settings. The data in source/ were drawn with --seed {seed}.
+from pathlib import Path
+
+c = get_config()
+c.CourseDirectory.course_id = "gicaps"
+c.CourseDirectory.root = str(Path(__file__).resolve().parent)
+c.Execute.timeout = 120  # seconds for one cell
+
+# Or a right answer that makes NumPy warn, as 1 / 0 does, would lose its marks.
+c.IgnorePattern.enabled = True
+c.IgnorePattern.pattern = "Warning"
+"""
+
+
+def write_homework(folder: Path, seed: int) -> list[Path]:
+    """Write the files that the folder lacks, and return them. Others are kept."""
+    files = {folder / "nbgrader_config.py": CONFIG.format(seed=seed).encode()}
+    for name, draw in DRAW.items():
+        source = folder / "source" / name
+        table = draw(np.random.default_rng(seed % 2**64))  # NumPy takes none below 0
+        data_file = source / "data.csv"
+        data = table.to_csv(index=False, lineterminator="\n").encode()
+        # The hidden tests hold numbers, which are right for one seed's data only.
+        if data_file.exists() and not holds(data_file, data):
+            raise FileExistsError(
+                f"{data_file} is not the data of seed {seed}, so nothing was written. "
+                "Give the seed that nbgrader_config.py names, or a new folder."
+            )
+        files[data_file] = data
+        notebook = nbformat.writes(source_notebook(name, data))
+        files[source / f"{name}.ipynb"] = notebook.encode()
+    missing = [path for path in files if not path.exists()]
+    for path in missing:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        create(path, files[path])
+    return missing
