@@ -51,7 +51,7 @@ def _judge_bridge(answer: Any) -> Fault:
     if n_rows != balanced:
         hint = "The classes must end equally large. Leave sampling_strategy alone."
         return f"{n_rows} rows in place of {balanced}", hint
-    alarms = np.mean([fit.rates()[1] for fit in fits])
+    alarms = sum(fit.rates()[1] for fit in fits) / N_DRAWS
     if alarms < MOST_ALARMS:
         return None
     return f"{apart(alarms, MOST_ALARMS, 1, '%')} false alarms", (

@@ -38,8 +38,8 @@ def _draw_regions(ax: Axes, learnt: Learnt, limits: tuple[float, float]) -> floa
         ax.contour(ticks, ticks, risk, levels, colors=[EDGE], linewidths=1.5, zorder=4)
     ax.fill([], [], facecolor=CALLED, edgecolor=EDGE, label="Called minority")
     if ratio is not None:
-        dashes = {"linestyles": "--", "linewidths": 1.8, "zorder": 4}
-        ax.contour(ticks, ticks, np.log(ratio), [0], colors=[INK], **dashes)
+        best = ax.contour(ticks, ticks, np.log(ratio), [0], colors=[INK], zorder=4)
+        best.set(linestyle="--", linewidth=1.8)
         ax.plot([], [], "--", color=INK, linewidth=1.8, label="Best boundary")
     return called.mean()
 

@@ -60,6 +60,8 @@ def _usable(dots: list[list[float]]) -> tuple[Points, Indices]:
 class Playground(LiveFigure):
     """A sheet to draw on, beside the boundaries. A page offers only the shapes."""
 
+    children: Any
+
     def __init__(self) -> None:
         self.sheet = Sheet(dots=_dots(FIRST))
         self._history = [self.sheet.dots]
