@@ -153,5 +153,5 @@ def test_a_lecturers_files_are_kept_and_seeds_are_never_mixed(
     assert "not the data of seed 1" in capsys.readouterr().err
     assert contents(folder) == lacking
     main(["homework", str(folder)])
-    assert "Wrote 1 file" in capsys.readouterr().out
+    assert capsys.readouterr().out.startswith("Wrote 1 file")  # and prints no answer
     assert contents(folder) == whole

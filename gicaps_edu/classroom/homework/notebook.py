@@ -13,7 +13,8 @@ A line `# %% KIND NAME MARKS` starts each cell. Markdown is written as one strin
 import ast
 import re
 from collections.abc import Iterator
-from contextlib import chdir
+from contextlib import chdir, redirect_stdout
+from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from textwrap import indent
@@ -59,7 +60,7 @@ def source_notebook(assignment: str, data: bytes) -> NotebookNode:
 def _run(script: str, data: bytes) -> dict[str, Any]:
     """Every name that the model answers define, on this data."""
     names: dict[str, Any] = {}
-    with TemporaryDirectory() as folder, chdir(folder):
+    with TemporaryDirectory() as folder, chdir(folder), redirect_stdout(StringIO()):
         Path("data.csv").write_bytes(data)
         exec(script, names)
     return names
