@@ -26,11 +26,13 @@ REWORDED = {
         "run the cell at the very top, which installs the course"
     ),
     "and needs no network": "and its first cell installs the course",
-    "Kernel → Restart Kernel and Run All Cells": "Runtime → Restart session and run all",
+    "Kernel → Restart Kernel and Run All Cells": "Runtime → Run all",
     "show only one grey line of code": "hide their code",
     "click the line to see inside": "click *Show code* to see inside",
     "`gicaps-edu start` never overwrites a file. For a fresh lesson, rename yours and "
     "start again": "To keep your changes, choose *File → Save a copy in Drive*",
+    "beside this notebook": "in Colab's *Files* pane",
+    r', or `r"C:\data\patients.csv"`': "",
     "run `gicaps-edu figures FOLDER`": "run `!gicaps-edu figures FOLDER` in a cell",
 }
 BEFORE_UPLOAD = (
@@ -41,16 +43,14 @@ BEFORE_UPLOAD = (
 
 def colab_lessons(install_from: str) -> dict[str, bytes]:
     """Each notebook's content, by its file's name."""
-    address = _pip_address(install_from)
+    literal = repr(_pip_address(install_from))
     *files, glossary = lesson_files()
     lessons = {}
     for file in files:
         lesson = nbformat.read(file, as_version=4)
         cells = [new for cell in lesson.cells for new in _for_colab(cell)]
-        lesson.cells = [
-            _form("Run this first: it installs the course", install_course, repr(address)),
-            *stand_alone(cells, glossary.read_text(encoding="utf-8")),
-        ]
+        first = _form("Run this first, to install the course", install_course, literal)
+        lesson.cells = [first, *stand_alone(cells, glossary.read_text("utf-8"))]
         for cell in lesson.cells:
             cell.metadata.id = cell.id  # where Colab keeps it
         lessons[file.name] = f"{nbformat.writes(lesson)}\n".encode()
@@ -82,9 +82,8 @@ def _for_colab(cell: NotebookNode) -> Iterator[NotebookNode]:
     if cell.cell_type == "markdown":
         for local, in_colab in REWORDED.items():
             cell.source = cell.source.replace(local, in_colab)
-    elif cell.metadata.get("jupyter", {}).get("source_hidden"):
-        cell.source = f"# @title\n{cell.source}"
-        cell.metadata.cellView = "form"
+    elif cell.metadata.get("cellView") == "form":
+        cell.source = f"# @title\n{cell.source}"  # as Colab marks a cell that it folds
     if "live" in tags:
         cell.outputs = []  # only a note on waking it in JupyterLab
     if "your-file" in tags:

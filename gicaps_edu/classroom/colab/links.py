@@ -6,6 +6,7 @@ one from a text cell to another cell's id.
 
 import json
 import re
+from functools import partial
 
 from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_markdown_cell
@@ -23,7 +24,7 @@ def stand_alone(cells: list[NotebookNode], glossary: str) -> list[NotebookNode]:
     opening, entries = _read(glossary)
     first_use: dict[str, str] = {}
 
-    def relink(link: re.Match[str], cell: NotebookNode) -> str:
+    def relink(cell: NotebookNode, link: re.Match[str]) -> str:
         term = (link["term"] or WHOLE).lower()
         if link["file"] == GLOSSARY and (term in entries or term == WHOLE):
             first_use.setdefault(term, cell.id)
@@ -34,7 +35,7 @@ def stand_alone(cells: list[NotebookNode], glossary: str) -> list[NotebookNode]:
         return link["words"]
 
     for cell in cells:
-        cell.source = LINK.sub(lambda link, at=cell: relink(link, at), cell.source)  # type: ignore[misc]
+        cell.source = LINK.sub(partial(relink, cell), cell.source)
         if cell.get("outputs"):
             stored = HTML_LINK.sub(r"\g<words>", json.dumps(cell.outputs))
             cell.outputs = from_dict(json.loads(LINK.sub(r"\g<words>", stored)))
