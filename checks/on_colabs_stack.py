@@ -62,7 +62,8 @@ def stack(tmp_path_factory):
 def wheel(tmp_path_factory):
     """Its address, on loopback."""
     folder = tmp_path_factory.mktemp("site")
-    (built,) = WheelBuilder(ROOT).build(directory=str(folder), versions=["standard"])
+    builder = WheelBuilder(str(ROOT))
+    (built,) = builder.build(directory=str(folder), versions=["standard"])
     handler = partial(SimpleHTTPRequestHandler, directory=folder)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         Thread(target=server.serve_forever, daemon=True).start()

@@ -27,6 +27,16 @@ jobs:
       - uses: astral-sh/setup-uv@v6
       - run: uv run pytest
 
+  colabs-stack:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
+      - uses: astral-sh/setup-uv@v6
+      - run: bash .ci/colab
+
   lint-and-site:
     runs-on: ubuntu-latest
     timeout-minutes: 20
