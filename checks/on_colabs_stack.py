@@ -184,3 +184,10 @@ def test_the_install_fails_rather_than_replace_a_library(runtime, tmp_path):
     with pytest.raises(CellExecutionError, match="conflicting dependencies"):
         runtime.run(cells_of("00_start_here", course)[:1])
     assert runtime.libraries() - before == {("gicaps-edu", "1")}
+
+
+def test_a_git_address_installs_too(runtime):
+    first = cells_of("00_start_here", f"git+{ROOT.as_uri()}")[0]
+    load = new_code_cell("import gicaps_edu; print(gicaps_edu.__file__)")
+    runtime.run([first, load])
+    assert load.outputs[0].text.startswith(str(runtime.own_libraries))

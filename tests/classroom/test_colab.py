@@ -47,7 +47,7 @@ def test_a_lesson_points_to_nothing_outside_itself(written, name):
     links = set(re.findall(r"\]\((?!https?:)([^)]+)\)", text))
     assert links <= {f"#scrollTo={one}" for one in ids}
     local = (
-        r"JupyterLab|Kernel [→▸]|gicaps-edu start|beside th\w+ notebook|C:\\|grey line"
+        r"JupyterLab|Kernel [→▸]|gicaps-edu start|beside th\w+ notebook|C:\\|grey line|your computer"
     )
     assert not re.findall(local, text), "Add the words to colab.REWORDED."
 
