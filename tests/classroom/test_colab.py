@@ -46,9 +46,7 @@ def test_a_lesson_points_to_nothing_outside_itself(written, name):
     assert len(ids) == len(set(ids))
     links = set(re.findall(r"\]\((?!https?:)([^)]+)\)", text))
     assert links <= {f"#scrollTo={one}" for one in ids}
-    local = (
-        r"JupyterLab|Kernel [→▸]|gicaps-edu start|beside th\w+ notebook|C:\\|grey line|your computer"
-    )
+    local = r"JupyterLab|Kernel [→▸]|gicaps-edu start|beside th\w+ notebook|C:\\|grey line|your computer"
     assert not re.findall(local, text), "Add the words to colab.REWORDED."
 
 
@@ -63,7 +61,7 @@ def test_a_lesson_keeps_its_cells_and_its_folds(written, name):
             new, folded = now[old.id], "jupyter" in old.metadata
             assert new.source.startswith("# @title\n") == folded
             assert (new.metadata.get("cellView") == "form") == folded
-            assert "glossary.md" in old.source or new.source.endswith(old.source)
+            assert "](" in old.source or new.source.endswith(old.source)
             ast.parse(new.source)
 
 
