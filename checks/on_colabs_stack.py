@@ -123,6 +123,7 @@ def test_a_lesson_installs_the_course_and_its_claims_hold(name, runtime, wheel):
     assert added == {"gicaps-edu", "matplotlib-fontja", "python-calamine"}
     for cell in cells:
         if "live" in cell.metadata.get("tags", []):
+            assert "JupyterLab" not in cell.outputs[0].data["text/plain"]
             (view,) = (out for out in cell.outputs if WIDGET in out.get("data", {}))
             if "live_segment" in cell.source or "live_playground" in cell.source:
                 assert "custom_widget_manager" in view.metadata[WIDGET].colab

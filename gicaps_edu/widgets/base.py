@@ -1,5 +1,6 @@
 """What every live figure does: it says how to wake it, and it can be a page's HTML."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,11 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 ARGUMENTS = "gicaps_live_arguments"  # a key in the metadata of a stored output
 HOW_TO_WAKE = (
     "If this live figure is missing or does not answer, run all the cells above it, "
-    "and then this one. In JupyterLab: click this cell, choose Run ▸ Run All Above "
-    "Selected Cell, and press Shift+Enter."
+    "and then this one."
+)
+IN_JUPYTERLAB = (
+    " In JupyterLab: click this cell, choose Run ▸ Run All Above Selected Cell, and "
+    "press Shift+Enter."
 )
 
 
@@ -34,9 +38,10 @@ class Live:
         return {}
 
     def _ipython_display_(self) -> None:
-        note = TEMPLATES.get_template("wake.html").render(how_to_wake=HOW_TO_WAKE)
+        how = HOW_TO_WAKE + ("" if "google.colab" in sys.modules else IN_JUPYTERLAB)
+        note = TEMPLATES.get_template("wake.html").render(how_to_wake=how)
         display(
-            {"text/html": note, "text/plain": HOW_TO_WAKE},
+            {"text/html": note, "text/plain": how},
             metadata={ARGUMENTS: self.arguments()},
             raw=True,
         )

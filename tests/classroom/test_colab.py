@@ -46,7 +46,8 @@ def test_a_lesson_points_to_nothing_outside_itself(written, name):
     assert len(ids) == len(set(ids))
     links = set(re.findall(r"\]\((?!https?:)([^)]+)\)", text))
     assert links <= {f"#scrollTo={one}" for one in ids}
-    local = r"JupyterLab|Kernel [→▸]|gicaps-edu start|beside th\w+ notebook|C:\\|grey line|your computer"
+    local = r"JupyterLab|Kernel [→▸]|gicaps-edu start|grey line"
+    local += r"|beside th\w+ notebook|C:\\|your computer"
     assert not re.findall(local, text), "Add the words to colab.REWORDED."
 
 

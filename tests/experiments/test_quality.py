@@ -59,7 +59,7 @@ def test_gains_are_paired_within_a_set_and_a_failed_set_is_counted_out():
     assert list(gains.loc["M", ["mean", "better", "sets"]]) == pytest.approx(
         [0.1, 1, 2]
     )
-    ends = plot_gains({"F1": gains}, "Title").axes[0].collections[0].get_segments()[0]
+    ends = plot_gains({"F1": gains}, "Title").axes[0].lines[0].get_xydata()
     assert list(ends[:, 0]) == pytest.approx([0.1 - 2.541, 0.1 + 2.541], abs=1e-3)
 
 
