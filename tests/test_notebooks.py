@@ -15,10 +15,6 @@ from tests.lessons import FOLDER, LESSONS, ROOT, cells, shown, tagged
 from tools.store_lessons import failed_claims
 
 every_lesson = pytest.mark.parametrize("name", LESSONS)
-OPEN = pytest.mark.xfail(strict=True, reason="lesson 10 does not follow this rule yet")
-all_but_lesson_10 = pytest.mark.parametrize(
-    "name", [pytest.param(n, marks=[OPEN] if n[:2] == "10" else []) for n in LESSONS]
-)
 
 
 def outputs(name):
@@ -52,10 +48,11 @@ def test_every_figure_has_alternative_text(name):
 
 
 @every_lesson
-def test_only_live_figures_escape_nbval(name):
+def test_only_live_figures_and_a_runs_number_escape_nbval(name):
     for cell in cells(name, "code"):
         tags = cell.metadata.get("tags", [])
-        assert any(tag.startswith("nbval") for tag in tags) == ("live" in tags)
+        escapes = any(tag.startswith("nbval") for tag in tags)
+        assert escapes == ("live" in tags or "saves" in tags)
         assert "NBVAL" not in cell.source
 
 
@@ -80,12 +77,12 @@ def test_links_lead_somewhere_in_a_learners_copy(name):
         assert anchor in anchors
 
 
-@all_but_lesson_10
+@every_lesson
 def test_the_first_cell_is_about_ten_lines(name):
     assert len(cells(name, "code")[0].source.splitlines()) <= 12
 
 
-@all_but_lesson_10
+@every_lesson
 def test_claims_hold_and_none_can_stop_the_lesson(name):
     assert not failed_claims(LESSONS[name])
     for cell in cells(name, "code"):
@@ -93,7 +90,7 @@ def test_claims_hold_and_none_can_stop_the_lesson(name):
         assert not any(isinstance(node, ast.Assert) for node in nodes), cell.source
 
 
-@all_but_lesson_10
+@every_lesson
 def test_nothing_shows_between_a_question_and_its_hidden_answer(name):
     lesson, questions = LESSONS[name].cells, tagged(name, "question")
     text = [cell.source for cell in cells(name, "markdown")]

@@ -8,7 +8,14 @@ import pandas as pd
 from gicaps_edu.datasets import load_dataset
 from gicaps_edu.evaluation.comparison import compare
 from gicaps_edu.exercises.answers import Inputs, apart
-from gicaps_edu.exercises.kinds import Challenge, Exercise, Fault, Predict, Write
+from gicaps_edu.exercises.kinds import (
+    Challenge,
+    Choose,
+    Exercise,
+    Fault,
+    Predict,
+    Write,
+)
 from gicaps_edu.tables import find_problems
 
 LEAK = "your column"
@@ -104,6 +111,60 @@ EXERCISES: list[Exercise] = [
                 "Those are the training rows. Return the test rows.",
             ),
         ],
+    ),
+    Choose(
+        name="split_the_flights",
+        solution="""
+            # The model will meet days that it has never seen, and all of them will be
+            # later than its training days. So the test rows must be later too.
+            answer = "c"
+            check("split_the_flights", answer)
+        """,
+        wrong={
+            "a": "Then a stormy day's flights are on both sides, and the model is "
+            "tested on weather that it has seen. Will it have seen next month's?",
+            "b": "That tests on new aircraft. But the same aircraft fly next month, "
+            "and one day's flights would still be on both sides.",
+            "d": "That keeps each day whole, but the model would learn from days after "
+            "those that test it. In use it has only the past.",
+        },
+    ),
+    Predict(
+        name="worth_of_a_model",
+        question="200 rows: 14 found, 6 missed, 40 false alarms; a miss costs 5",
+        solution="""
+            # A model must beat the cheaper of the two policies that need none.
+            model = (5 * 6 + 40) / 200
+            call_no_one, call_everyone = 5 * 20 / 200, 180 / 200
+            saving = min(call_no_one, call_everyone) - model
+            check("worth_of_a_model", saving)
+        """,
+        hint="Cost per row is (5 × misses + false alarms) / 200. Find it for the "
+        "model, for calling no one and for calling everyone.",
+        mistakes=[
+            (0.35, "That is the model's own cost. Take it from the cost without one."),
+            (0.5, "That is the cost of calling no one. How much less is the model's?"),
+            (0.55, "That is the saving on calling everyone. Is another way cheaper?"),
+            (30, "That is the saving on all 200 rows. Give it for one row."),
+            (-0.15, "The model is the cheaper, so its saving is above zero."),
+        ],
+    ),
+    Choose(
+        name="after_the_last_check",
+        solution="""
+            # 0.31 lies well inside the interval, so chance may explain the gap. To pick
+            # a method or a split by this score would make it flatter the winner.
+            answer = "b"
+            check("after_the_last_check", answer)
+        """,
+        wrong={
+            "a": "The rows set aside would then make the choice, and the winner's cost "
+            "on them would be too low. No rows would be left to check it.",
+            "c": "That picks a lucky set of test rows. The model would be no better "
+            "for the people on whom it is used.",
+            "d": "That cost helped to choose the method, so it may be a little too "
+            "low. And a check that counts only when it pleases is no check.",
+        },
     ),
     Challenge(
         name="hidden_leak",
