@@ -1,5 +1,6 @@
 """Run lesson 10 as a learner would, and hold what it saved against their table."""
 
+import ast
 import re
 from contextlib import chdir, redirect_stdout
 from io import StringIO
@@ -35,14 +36,22 @@ def run_lesson(folder, edits):
     with (
         chdir(folder),
         redirect_stdout(screen),
+        patch("sys.displayhook", _print),
         patch("gicaps_edu.lesson.set_up"),  # it changes global settings
-        patch("gicaps_edu.lesson.display", lambda shown, **_: print(shown)),
+        patch("gicaps_edu.lesson.display", _print),
         patch("gicaps_edu.plots.style.Picture.png", return_value=b""),
     ):
         for source in sources:
-            exec(source, names)
+            cell = ast.parse(source)
+            exec(compile(ast.Module(cell.body[:-1], []), "cell", "exec"), names)
+            exec(compile(ast.Interactive(cell.body[-1:]), "cell", "single"), names)
     saved = {name: folder / path for name, path in names["saved"].items()}
     return names | {"screen": screen.getvalue(), "saved": saved}
+
+
+def _print(shown, raw=False, **_):
+    if shown is not None:
+        print(shown["text/plain"] if raw else shown)
 
 
 def two_lines(made, folder):
@@ -58,6 +67,7 @@ def check_run(made, folder, lesson):
     screen = lesson["screen"]
     assert not re.search(rf"wine|\bnan\b|{NO_LONGER}", screen)
     saved = lesson["saved"]
+    assert all(f"run-1/{name}" in screen for name in saved)
     assert set(saved.values()) == {p for p in folder.glob("my_results/*/*/*")}
     assert made.file in saved["report.html"].read_text("utf-8")
     assert made.file in saved["audit.html"].read_text("utf-8")
