@@ -81,7 +81,7 @@ def test_the_marks_are_those_that_the_text_states(courses, name):
     points = [cell.metadata.get("nbgrader", {}).get("points", 0) for cell in cells]
     text = "\n".join(cell.source for cell in cells)
     assert sum(points) == sum(map(int, re.findall(r"\((\d) marks?\)", text))) == 20
-    assert sum(map(int, re.findall(r"^\| (\d) \|", text, re.MULTILINE))) == points[-2]
+    assert sum(map(int, re.findall(r"- \*\*(\d):", text))) == points[-2]
 
 
 def test_no_problem_has_an_exercises_name():

@@ -223,18 +223,16 @@ cell. Use your numbers, and say how sure you are, and what they do not show.
 
 **Marking guide.** On this data SMOTE at 0.5 beats the plain model at 0.5 when a miss
 costs over {even_miss:.1f}. For a cost of 12, SMOTE's threshold should be
-{smote_threshold:.3f}. At 0.5 it costs {extra_cost:+.2f} per 100 people against the
-plain model at 1/13, with an interval of about {low:+.2f} to {high:+.2f}. Credit sound
-reasoning from a student's own wrong numbers.
+{smote_threshold:.3f}. Its cost at 0.5, minus the plain model's at 1/13, is
+{extra_cost:+.2f} per 100 people, with an interval of about {low:+.2f} to {high:+.2f}.
+Credit sound reasoning from a student's own wrong numbers.
 
-| Marks | For |
-|---|---|
-| 1 | The plain model at 0.5 is a weak rival. The fair one has a threshold by cost. |
-| 1 | SMOTE at 0.5 settles the cost unseen, at about (healthy people) / (ill people). |
-| 1 | Reads the interval rightly. One that holds 0 shows no difference, nor equality. |
-| 1 | SMOTE's risks are too high to tell to patients, unless they are corrected. |
-| 1 | The comparison is for 12 only: repeats it for 5 and 40, or asks for that. |
-| 1 | Names a model and a threshold, or who should set it, as the reasons lead. |
+- **1:** The plain model at 0.5 is a weak rival. The fair one has a threshold by cost.
+- **1:** SMOTE at 0.5 settles the cost unseen, at about (healthy people) / (ill people).
+- **1:** Reads the interval rightly. If it holds 0, neither a gap nor a tie is shown.
+- **1:** SMOTE's risks are too high to tell to patients, unless they are corrected.
+- **1:** The comparison is for 12 only: repeats it for 5 and 40, or asks for that.
+- **1:** Names a model and a threshold, or who should set it, as the reasons lead.
 
 Either model may be defended, if its risks are true and its threshold follows the cost.
 

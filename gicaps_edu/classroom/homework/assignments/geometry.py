@@ -221,14 +221,12 @@ does it cost? Use your numbers, and describe the experiment that would settle it
 margin of 0.5 leaves {length_kept:.3f} of the free length that 0.1 leaves. Credit sound
 reasoning from a student's own wrong numbers.
 
-| Marks | For |
-|---|---|
-| 1 | The gain, with a number: the unsafe chance, or the margin needed against 0.1. |
-| 1 | The cost, with a number: the same count of points crowds into less length. |
-| 1 | What follows: near-copies of real points, or a changed shape of the class. |
-| 1 | The proof is about points. It says nothing of what a model learns from them. |
-| 1 | Scores both margins on held-out real rows, with no resampling as a rival. |
-| 1 | Many draws or data sets, with an interval. |
+- **1:** The gain, with a number: the unsafe chance, or the margin needed against 0.1.
+- **1:** The cost, with a number: the same count of points crowds into less length.
+- **1:** What follows: near-copies of real points, or a changed shape of the class.
+- **1:** The proof is about points. It says nothing of what a model learns from them.
+- **1:** Scores both margins on held-out real rows, with no resampling as a rival.
+- **1:** Many draws or data sets, with an interval.
 
 Either default may be defended. Counting unsafe points again is no such experiment.
 

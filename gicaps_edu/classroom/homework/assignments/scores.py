@@ -207,12 +207,11 @@ figures tell you? Use your numbers, and say what evidence you would ask for.
 is {precision_in_study:.3f} in the study and {precision_in_clinic:.3f} in the clinic.
 Credit sound reasoning from a student's own wrong numbers.
 
-| Marks | For |
-|---|---|
-| 1 | Invented rows only mix the same few people, so nothing becomes more exact. |
-| 2 | Precision in a balanced table is far too high (1). Gives the clinic's (1). |
-| 2 | Compares the two recalls (1). Mixing usually pulls in the low readings (1). |
-| 1 | Asks for new real people, who took no part in choosing the threshold. |
+- **1:** Invented rows only mix the same few people, so nothing becomes more exact.
+- **2:** Precision in a balanced table is far too high (1). Gives the clinic's (1).
+- **2:** Compares the two recalls (1). Says why they differ (1): mixing usually pulls
+  the lowest readings up, and SMOTE favours some segments.
+- **1:** Asks for new real people, who took no part in choosing the threshold.
 
 "SMOTE is bad", with no reason, earns nothing. A reply may be for or against the test.
 
