@@ -148,7 +148,9 @@ def test_six_classes_odd_names_and_a_saved_index(tmp_path):
 
     edits = {"PATH = example_file()": 'PATH = "ガラス.xlsx"'}
     edits |= {'LABEL = "verdict"': 'LABEL = "種類"'} | compare_with()
-    lesson = run_lesson(tmp_path, edits)
+    lesson = run_lesson(tmp_path, edits, draw=True)
+    for name in "report.html", "audit.html":
+        assert lesson["saved"][name].read_text("utf-8").count("base64,iVBOR") >= 3
     assert lesson["results"].query("method == 'GICaPS'")["f1"].notna().all()
     (balanced, labels), (test, _) = (
         read_table(lesson["saved"][name], "種類")

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from contextlib import chdir, redirect_stdout
+from contextlib import chdir, nullcontext, redirect_stdout
 from io import StringIO
 from unittest.mock import patch
 
@@ -13,16 +13,18 @@ import pytest
 
 from gicaps_edu import read_table
 from gicaps_edu.lesson import NO_LONGER
+from gicaps_edu.plots.style import Picture
 from tests.lessons import LESSONS
 
 # A warning of compare's that any small table may bring. All others are failures.
-tolerant = pytest.mark.filterwarnings("ignore:(ADASYN|GICaPS) failed")
+tolerant = pytest.mark.filterwarnings("error::UserWarning", "ignore:ADASYN failed")
 
 
-def run_lesson(folder, edits):
+def run_lesson(folder, edits, draw=False):
     """The lesson's names after its last step, with all that it showed in `screen`.
 
     Each edit replaces text that stands in just one cell, which the learner can see.
+    The reports' pictures are left empty, unless `draw` is set.
     """
     cells = LESSONS["10_your_own_data"].cells
     end = next(n for n, c in enumerate(cells) if c.source.startswith("## Exercises"))
@@ -39,7 +41,7 @@ def run_lesson(folder, edits):
         patch("sys.displayhook", _print),
         patch("gicaps_edu.lesson.set_up"),  # it changes global settings
         patch("gicaps_edu.lesson.display", _print),
-        patch("gicaps_edu.plots.style.Picture.png", return_value=b""),
+        nullcontext() if draw else patch.object(Picture, "png", return_value=b""),
     ):
         for source in sources:
             cell = ast.parse(source)
