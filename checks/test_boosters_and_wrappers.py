@@ -78,3 +78,12 @@ def test_the_weight_of_xgboost_is_a_remedy_of_its_own():
     with pytest.warns(UserWarning, match="scale_pos_weight=4"):
         results = quick(model=xgboost(scale_pos_weight=4))
     assert set(results["method"]) == {"Model as given"}
+
+
+@pytest.mark.parametrize("make", [lightgbm, lambda: xgboost(enable_categorical=True)])
+def test_a_booster_takes_any_names_of_columns(make):
+    odd = X.rename(columns={"dose": "dose [mg]", "ward": "dose <mg:", "day": "a, b"})
+    ours, plain = (
+        RemedyClassifier(make()).fit(t, Y).predict_proba(t) for t in (odd, X)
+    )
+    np.testing.assert_array_equal(ours, plain)

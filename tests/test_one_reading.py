@@ -53,6 +53,7 @@ def test_two_fractions_are_classes(tool):
     ("table", "y", "message"),
     [
         (X, X["b"], "measurements, not classes"),
+        (X, X["b"].map("${:.2f}".format), "measurements, not classes"),
         (X, np.arange(N) * 7, "measurements, not classes"),
         (np.ones((N, 4, 4)), Y, r"flatten each row"),
         (X * 1e300, Y, "too large: 90 in column 'a'"),

@@ -22,7 +22,7 @@ def as_array_or_frame(X: Any) -> Any:
         X = pd.DataFrame({column.name: _in_pandas(column) for column in columns})
     elif np.ma.is_masked(X) or getattr(getattr(X, "dtype", None), "names", None):
         X = pd.DataFrame(X)
-    elif isinstance(X, list | tuple) and X and np.ndim(X[0]) == 1:
+    elif isinstance(X, list | tuple) and X and _is_row(X[0]):
         X = pd.DataFrame(list(X))  # so that each column keeps a type of its own
     elif not isinstance(X, pd.DataFrame):
         X = np.asarray(X)
@@ -128,6 +128,10 @@ def frame_like(given: Any, rows: Indices, table: pd.DataFrame) -> Any:
             series = nw.new_series(name, values, dtype, backend=taken.implementation)
             taken = taken.with_columns(series)
     return taken.to_native()
+
+
+def _is_row(values: Any) -> bool:
+    return isinstance(values, dict) or np.ndim(values) == 1
 
 
 def _is_other_series(values: Any) -> bool:

@@ -11,19 +11,26 @@ from gicaps_edu._intake.wording import quote
 
 FEW = 10  # so few values may all differ by chance, and may be categories
 SURE = re.compile(r"(^| )(id|uuid|identifier|mrn)$|^id ")
-MAYBE = re.compile(r"(^| )(no|nr|num|number|code|key|#)$|(番号|コード)$")
+MAYBE = re.compile(r"(^| )(no|nr|num|number|code|key|#)$|(番号|コード|编号)$")
 COUNTER = re.compile(r"unnamed \d+|index|level 0|row")
-WHO = re.compile(
-    r"patient|subject|participant|respondent|person|customer|client|student|user|"
-    r"household|account|case|record|患者|被験者|顧客|症例|カルテ"
+WHO = (
+    r"(patient|paciente|subj|subject|proband|participant|respondent|person|cust|"
+    r"customer|kunde|client|student|user|household|account|case|record|"
+    r"患者|被験者|顧客|症例|カルテ)(s|e|n|en)?"
 )
+# "patient no" says whose row it is, and "patient visit number" does not.
+WHOSE = re.compile(
+    rf"(^{WHO}|{WHO} ?(id|name|no|nr|num|number|nummer|code|key|#|番号|コード|编号)"
+    r"|^(p|pt|pat|s|u)id)$"
+)
+SCALE = re.compile(r"\b(year|month|week|day|hour|age|dose)s?\b|年度?$|年齢")
 
 
 def named_like_an_id(name: Any) -> bool:
     """Could this be the name of an ID? "NO" could, but it is also a gas."""
     words = _words(name)
-    whole = COUNTER.fullmatch(words) or WHO.fullmatch(words)
-    return bool(whole or SURE.search(words) or MAYBE.search(words))
+    ends = (pattern.search(words) for pattern in (SURE, MAYBE, WHOSE))
+    return bool(COUNTER.fullmatch(words) or any(ends))
 
 
 def names_rows(column: pd.Series) -> bool:
@@ -38,6 +45,8 @@ def names_rows(column: pd.Series) -> bool:
         return False
     if is_text or n < len(values):
         return is_text
+    if SCALE.search(_words(column.name)):  # years rise from row to row too
+        return False
     numbers = values.to_numpy(dtype=float)
     step = np.median(np.diff(np.sort(numbers)))
     counts_rows = np.ptp(numbers) < 1.2 * n
@@ -54,17 +63,16 @@ def names_groups(column: pd.Series) -> bool:
     n = len(sizes)
     if n == len(values) or n <= min(FEW, len(values) / 2) or n < 3:
         return False
-    named = named_like_an_id(column.name)
-    if SURE.search(words) or (named and WHO.search(words)):
+    if SURE.search(words) or WHOSE.search(words):
         return True
     together = np.count_nonzero(np.diff(pd.factorize(values)[0])) == n - 1
     even = sizes.nunique() == 1
-    if named:  # but a table may be sorted by a gas, NO
+    if named_like_an_id(column.name):  # but a table may be sorted by a gas, NO
         return bool(even or (together and words != "no"))
     if n < 2 * FEW or sizes.mean() > FEW:
         return False
     if not _is_text(values):
-        return bool(together and even)
+        return bool(together and even and not SCALE.search(words))
     stems = sizes.index.astype(str).str.replace(r"\d+$", "#", regex=True)
     return bool(together or even or (stems.nunique() == 1 and len(stems[0]) > 1))
 

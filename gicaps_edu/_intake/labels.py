@@ -1,5 +1,6 @@
 """The layer between a user's y and the samplers, which see classes 0, 1, 2, …"""
 
+import re
 from collections.abc import Mapping
 from numbers import Real
 from typing import Any
@@ -15,6 +16,8 @@ from gicaps_edu._intake.frames import as_series
 from gicaps_edu._types import Indices
 
 MANY_VALUES = 20  # with more, numbers may be measurements
+NUMBERS = ("floating", "integer", "mixed-integer-float", "decimal")
+AMOUNT = re.compile(r"\W{0,3}\d[\d.,' ]*(?:e-?\d+)?[^\d]{0,4}")  # as in a file: $1.50
 
 
 class Labels:
@@ -83,15 +86,11 @@ class Labels:
 
 def measurements(names: list[Any], sizes: Indices) -> str:
     """A sentence if labels with these class sizes are a price or the like, or ""."""
-    if infer_dtype(names) not in (
-        "floating",
-        "integer",
-        "mixed-integer-float",
-        "decimal",
-    ):
+    n, many, kind = len(names), len(names) > MANY_VALUES, infer_dtype(names)
+    written = kind == "string" and all(map(AMOUNT.fullmatch, names))
+    if kind not in NUMBERS and not written:
         return ""
-    n, many = len(names), len(names) > MANY_VALUES
-    if any(name % 1 for name in names):
+    if not written and any(name % 1 for name in names):
         measured = many or n > max(2, sizes.sum() / 2)
     else:
         measured = many and n > sizes.sum() / 10 and np.mean(sizes == 1) > 1 / 4

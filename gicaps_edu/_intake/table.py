@@ -106,6 +106,8 @@ class Table:
         if sparse.issparse(self.given):
             return type(self.given)(result)
         if isinstance(self.given, list | tuple):
+            if isinstance(self.given[0], dict):
+                return result.to_dict("records")
             return result.to_numpy(dtype=object).tolist()
         if isinstance(self.given, np.ndarray) and self.given.dtype.names:
             return result.to_records(index=False).astype(self.given.dtype)

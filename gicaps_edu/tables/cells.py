@@ -38,7 +38,7 @@ class Column:
     lines: Indices = field(default_factory=lambda: np.zeros(0, int))
 
     @classmethod
-    def of(cls, cells: pd.Series) -> Self:
+    def of(cls, cells: NDArray) -> Self:
         codes, texts = pd.factorize(cells)
         return cls(pd.Series(texts, dtype="str").str.strip(), codes.astype(np.int32))
 

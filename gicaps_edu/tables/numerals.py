@@ -108,8 +108,11 @@ class Numerals:
 
     def may_be_lists(self) -> bool:
         """Could "1,2" and "3" be the boxes that someone ticked? They prove nothing."""
-        whole = set(filter(str.isdigit, self.bare))
-        if not whole or not all(map(PAIR.fullmatch, self.bare.keys() - whole)):
+        return any(map(str.isdigit, self.bare)) and self.has_only_pairs()
+
+    def has_only_pairs(self) -> bool:
+        """Is all that is not a whole number like "1,2": small, and in rising order?"""
+        if not all(shape.isdigit() or PAIR.fullmatch(shape) for shape in self.bare):
             return False
         pairs = {(int(a), int(b)) for a, b in set(PAIR.findall(self.joined))}
         halves = all(b == 5 for _, b in pairs)

@@ -1,7 +1,6 @@
 """pandas parses a text file's body. It makes numbers only where there is no doubt."""
 
-import warnings
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from io import BytesIO
 from typing import Any
 
@@ -14,6 +13,7 @@ from gicaps_edu.tables.cells import Column
 # Before 3.1, pandas is exact to the last digit only if asked to be.
 OLD_PANDAS = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
 EXACT = {"float_precision": "round_trip"} if OLD_PANDAS else {}
+PIECES = 16
 UNUSED = "\x1f"  # a character that no number holds
 
 
@@ -29,37 +29,48 @@ def parse(
         data = data.replace(separator.encode(), b"\x1e")
     byte = separator if separator.isascii() else "\x1e"
 
-    def read(data: bytes, places: list[int], **options: Any) -> Iterator[Any]:
-        if places:
-            with warnings.catch_warnings():  # such a column is read again, as text
-                warnings.simplefilter("ignore", pd.errors.DtypeWarning)
-                table = pd.read_csv(
-                    BytesIO(data),
-                    sep=byte,
-                    usecols=places,
-                    index_col=False,
-                    skipinitialspace=True,
-                    skip_blank_lines=False,
-                    keep_default_na=False,
-                    **options,
-                )
-            yield from ((int(place), cells) for place, cells in table.items())
+    # pandas holds several times the size of what it parses, so it gets pieces.
+    rows = max(data.count(b"\n") // PIECES, 5_000)
 
-    columns: dict[int, Column | NDArray] = {
-        place: cells.to_numpy()
-        for place, cells in read(
-            _padding_spoilt(data, byte),
-            list(no_number),
-            decimal=mark or UNUSED,
-            na_values={str(place): texts for place, texts in no_number.items()},
-            **EXACT,
-        )
-        if _are_plain_numbers(cells.to_numpy())
-    }
+    def read(
+        data: bytes, places: list[int], **options: Any
+    ) -> dict[int, list[NDArray]]:
+        pieces: dict[int, list[NDArray]] = {place: [] for place in places}
+        if places:
+            with pd.read_csv(
+                BytesIO(data),
+                sep=byte,
+                usecols=places,
+                index_col=False,
+                skipinitialspace=True,
+                skip_blank_lines=False,
+                keep_default_na=False,
+                chunksize=rows,
+                low_memory=False,
+                **options,
+            ) as tables:
+                for table in tables:
+                    for place, cells in table.items():
+                        pieces[int(place)].append(cells.to_numpy())
+        return pieces
+
+    columns: dict[int, Column | NDArray] = {}
+    numbers = read(
+        _padding_spoilt(data, byte),
+        list(no_number),
+        decimal=mark or UNUSED,
+        na_values={str(place): texts for place, texts in no_number.items()},
+        **EXACT,
+    )
+    for place in no_number:
+        if (values := _plain_numbers(numbers.pop(place))) is not None:
+            columns[place] = values
     rest = [place for place in range(width) if place not in columns]
-    for place, cells in read(data, rest, dtype="str", na_filter=False):
-        cells = cells if byte == separator else cells.str.replace(byte, separator)
-        columns[place] = Column.of(cells)
+    texts = read(data, rest, dtype=object, na_filter=False)
+    for place in rest:
+        column = columns[place] = Column.of(np.concatenate(texts.pop(place)))
+        if byte != separator:
+            column.texts = column.texts.str.replace(byte, separator)
     return [columns[place] for place in range(width)]
 
 
@@ -80,8 +91,10 @@ def _padding_spoilt(data: bytes, separator: str) -> bytes:
     return chars.tobytes()
 
 
-def _are_plain_numbers(values: NDArray) -> bool:
-    """Are there numbers, and none so long that it may be an ID that has lost digits?"""
-    if values.dtype.kind not in "if":
-        return False
-    return bool(-1e15 < np.fmin.reduce(values) <= np.fmax.reduce(values) < 1e15)
+def _plain_numbers(pieces: list[NDArray]) -> NDArray | None:
+    """The numbers, unless one is so long that it may be an ID that has lost digits."""
+    if any(piece.dtype.kind not in "if" for piece in pieces):
+        return None
+    values = np.concatenate(pieces)
+    short = -1e15 < np.fmin.reduce(values) <= np.fmax.reduce(values) < 1e15
+    return values if short else None

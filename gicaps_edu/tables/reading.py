@@ -22,13 +22,14 @@ from gicaps_edu.tables.values import read_features, read_labels
 from gicaps_edu.tables.workbooks import Sheet
 
 MAX_BYTES = 200_000_000
+NO_LABEL = "(no label)"
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 OTHER_FORMATS = (".xlsb", ".numbers", ".parquet", ".zip", ".gz")
 
 
 def read_table(
     path: str | PathLike[str],
-    label: str | int,
+    label: str | int | None,
     *,
     sheet: str | None = None,
     encoding: str | None = None,
@@ -51,7 +52,8 @@ def read_table(
     path
         The file.
     label
-        The name of the column that holds the classes, in any letter case.
+        The name of the column that holds the classes, in any letter case. For new
+        rows that have none yet, give None: y is then all gaps.
     sheet
         The name of a workbook's sheet.
     encoding
@@ -76,7 +78,8 @@ def read_table(
     skip_lines
         Lines, counted from 1, that are not data: totals, units or notes.
     """
-    path, label, skip = Path(path).expanduser(), str(label), several(skip_lines)
+    path, skip = Path(path).expanduser(), several(skip_lines)
+    label = NO_LABEL if label is None else str(label)
     check_options(separator, decimal, header_line, skip)
     _check_file(path)
     file, declared_header, declared_text = _open(
@@ -84,7 +87,8 @@ def read_table(
     )
     header_line = declared_header or header_line
     header_line, header = _header(file, path, label, header_line)
-    label = layout.find_label(header, label, header_line)
+    if label != NO_LABEL:
+        label = layout.find_label(header, label, header_line)
     if not (sample := file.top(header_line + 1)):
         raise ValueError(f"There are no rows under the header on line {header_line}.")
 
@@ -100,6 +104,8 @@ def read_table(
     body = file.body(header, header_line, mark, no_number)
     del file
     columns = layout.name_columns(header, body)
+    if label == NO_LABEL:
+        columns[label] = Column(pd.Series([""]), 0 * body.lines, name=label)
     if len(columns) < 2:
         raise ValueError(f"There is no column beside the label, {quote(label)}.")
 

@@ -14,7 +14,7 @@ from gicaps_edu.tables.dates import are_dates
 from gicaps_edu.tables.saving import MARK
 
 TICKS = {"x", "y", "yes", "true", "✓", "✔", "○", "〇", "◯", "●", "はい", "有", "あり"}
-WITH_UNIT = r"(?:[<>≤≥~($€£¥-] ?)*(?:0|[1-9][0-9]*)(?:[.,][0-9]+)*[^0-9]{0,8}"
+WITH_UNIT = r"(?:[<>≤≥~($€£¥₹₩₽₺-] ?|R\$ ?)*(?:0|[1-9][0-9]*)(?:[.,][0-9]+)*[^0-9]{0,8}"
 LEAK_VALUES = 20  # a measurement that parts the classes may simply be a good one
 LEAK_ERRORS = 0.05  # of a class's rows
 ROWS_PER_VALUE = 5  # with fewer, any column would seem to tell the label
@@ -97,6 +97,8 @@ def _misread(column: pd.Series) -> tuple[str, str] | None:
         )
     if values.str.fullmatch(WITH_UNIT).mean() > 0.25:
         odd = values[pd.to_numeric(values, errors="coerce").isna()]
+        if len(odd) == len(values) and odd.nunique() <= min(ids.FEW, len(odd) / 2):
+            return None  # categories, such as 1st, 2nd and 3rd
         return "numbers as text", (
             f"{name} is text, such as {quote([*odd[:1], values.iloc[0]][0])}, so it "
             "plays no part in distances. If it is a measurement, make it plain numbers."

@@ -142,7 +142,10 @@ def _settle_mark(
             f"Column {name} mixes decimal points ({where(numerals.proving('.'))}) and "
             f"decimal commas ({where(numerals.proving(','))}). Use only one."
         )
-    if numerals.may_be_lists() and "," not in elsewhere and (commas or elsewhere):
+    # A workbook stores 1.2 as a number, so "1,2" among its numbers was typed as text.
+    stored = column.numbers is not None and not np.isnan(column.numbers).all()
+    foreign = numerals.may_be_lists() and commas and "," not in elsewhere
+    if foreign or (numerals.has_only_pairs() and (stored or "." in elsewhere)):
         raise ValueError(
             f"Column {name} has {where(numerals.proving(','))}, which may be a list or "
             f'a number. Give text=[{column.name!r}] for lists, or decimal=",".'

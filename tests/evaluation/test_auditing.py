@@ -241,3 +241,10 @@ def test_balancing_very_many_classes_is_refused_at_once():
     y = np.append(np.zeros(5010, int), np.arange(4990) // 10 + 1)
     with pytest.raises(ValueError, match="500 classes would make 2,505,000 rows"):
         audit(np.ones((10_000, 2)), y, SMOTE)
+
+
+def test_nullable_types_and_mixed_names_change_no_measure():
+    plain = X.assign(b=X["b"].round().astype(int), c=X["c"] > 0)
+    expected = audit(plain, Y, SMOTE).measures
+    for table in plain.convert_dtypes(), plain.rename(columns={"b": 2024}):
+        assert_frame_equal(audit(table, Y, SMOTE).measures, expected)

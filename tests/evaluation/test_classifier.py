@@ -152,6 +152,17 @@ def test_it_works_in_a_search_and_in_cross_val_predict():
     assert search.best_params_ == {"method": "No resampling", "model__C": 1}
     risks = cross_val_predict(model, X, y, cv=2, method="predict_proba")[:, 0]
     assert risks[y == "ill"].mean() > 1.5 * risks[y == "well"].mean()
+    model.set_params(method="Threshold by cost", miss_cost=4, positive="ill")
+    named = cross_val_predict(model, X, y, cv=2, method="predict_proba")[:, 0]
+    assert np.array_equal(named, risks)
+    with pytest.raises(ValueError, match="'ill' is not among the classes"):
+        model.fit(X, (y == "ill").astype(int)).predict(X)
+
+
+def test_new_rows_may_be_dicts(fitted):
+    X = clinic(seed=1)[0][:5]
+    risks = fitted.predict_proba(X.to_dict("records"))
+    assert np.array_equal(risks, fitted.predict_proba(X))
 
 
 @pytest.mark.parametrize("method", [*SAMPLERS, WEIGHTS, BAGGING])

@@ -213,6 +213,7 @@ def test_no_row_is_dropped(read):
         ("a,y\n1,p\n", {"encoding": "klingon"}, "knows no encoding"),
         ("a,y\n1,p\n2,p\nlow,q\n", {}, r"missing=\{'a': \["),
         ('a,b,y\n1.250,"1,2",x\n2.375,3,y\n', {}, r"'b'.*list.*text=\['b'\]"),
+        ('a,b,y\n1.5,"1,2",x\n2.5,"2,3",y\n', {}, r"'b'.*list.*text=\['b'\]"),
         ('a,b,y\n1.250,"3,1",x\n2.375,3,y\n', {}, "'a' has '1.250'.*decimal="),
         ("a\tb\ty\n1.250\t1,2\tx\n2.375\t3\ty\n", {}, "'a' has '1.250'.*decimal="),
         ('a,y\n1,"p\n2,q\n3,"r"\n', {}, "Line 2 opens a quotation mark"),
@@ -339,3 +340,26 @@ def test_a_list_of_no_values_does_not_take_a_class_in_silence(read):
         X, y = read(content, missing=["unknown"])
     assert (X["a"].count(), y.count()) == (2, 2)
     assert read(content, missing={"a": "unknown", "y": "unknown"})[1].count() == 2
+
+
+def test_a_list_typed_among_a_workbooks_numbers_is_no_fraction(workbook):
+    path = workbook(answers=[["boxes", "y"], ["1,2", "p"], [3, "q"]])
+    with pytest.raises(ValueError, match="may be a list"):
+        read_table(path, "y")
+    assert read_table(path, "y", text="boxes")[0]["boxes"].tolist() == ["1,2", "3"]
+
+
+def test_new_rows_need_no_label(read, workbook):
+    rows = [["New cases"], ["age", "ward"], [30, "north"], [41, "south"]]
+    text = "\n".join(",".join(map(str, row)) for row in rows)
+    for X, y in read(text, label=None), read_table(workbook(new=rows), None):
+        assert X.to_dict("list") == {"age": [30, 41], "ward": ["north", "south"]}
+        assert y.isna().tolist() == [True, True]
+
+
+def test_a_long_column_is_judged_as_a_whole(read):
+    first = "a,b,c,y\n" + "1,1,1,p\n" * 5_000
+    X, _ = read(first + "2.5,007,?,q\n" * 10)
+    assert X.iloc[[0, -1]].fillna(-1).values.tolist() == [[1, "1", 1], [2.5, "007", -1]]
+    with pytest.raises(ValueError, match="'True' on line 5002"):
+        read(first + "True,1,1,q\n" * 10)

@@ -70,6 +70,8 @@ def resample(X: Any, y: Any, sampler: Any, standardize: bool) -> Change:
     if numbers := number_columns(X):
         Table(X)  # refuses gaps by the column's name, which most samplers do not
     X = fill(X, learn_fills(X[numbers].loc[:, X[numbers].isna().any()]))  # blank ticks
+    # imbalanced-learn fails to put a fraction into a nullable type, such as Int64.
+    X = X.astype({n: getattr(X[n].dtype, "numpy_dtype", X[n].dtype) for n in numbers})
     y = pd.Series(labels.plain)
     notes = _text_notes(X, numbers)
     try:
@@ -141,6 +143,8 @@ def _run(
 ) -> tuple[Any, pd.DataFrame, pd.Series]:
     fitted = clone(sampler, safe=False)
     given = X.to_numpy(copy=True) if as_array else X.reset_index(drop=True)
+    if not as_array and not all(isinstance(name, str) for name in X):
+        given.columns = range(X.shape[1])  # scikit-learn refuses names of two types
     with config_context(transform_output="default"):
         X_after, y_after = as_table(*fitted.fit_resample(given.copy(), y.copy()))
     return fitted, X_after.set_axis(X.columns, axis=1), y_after

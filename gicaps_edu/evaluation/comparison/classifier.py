@@ -108,7 +108,8 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
         study = with_room_for(study, INNER_FOLDS, [seed])
         for note in study.cautions():
             warnings.warn(note, stacklevel=2)
-        study = with_positive(study, self.positive, self.miss_cost)
+        if not _renumbered(study.labels, self.positive):
+            study = with_positive(study, self.positive, self.miss_cost)
         self._learn(Training(study, models.checked(self.model), seed))
         self.n_features_in_ = study.X.shape[1]
         self.columns_, self.given_columns_ = study.X.columns, as_frame(X).columns
@@ -121,6 +122,12 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
     def predict(self, X: Any) -> np.ndarray:
         """The class that each row is called."""
         rows = self._rows(X)
+        if self.positive is not None and self.positive_ is None:
+            raise ValueError(
+                f"positive={self.positive!r} is not among the classes "
+                f"{self.classes_.tolist()}, so there are risks but no calls. If a "
+                "wrapper has renumbered the labels, give the class's number."
+            )
         if self._keeps_models_calls():
             return self.classes_[self.learner_.calls(rows)]
         return self.classes_[self._calls(self._mended(self.learner_.scores(rows)))]
@@ -251,6 +258,14 @@ def seed_of(random_state: Seed) -> int:
     if isinstance(random_state, Integral):
         return int(random_state)
     return int(generator(random_state).integers(2**30))
+
+
+def _renumbered(labels: np.ndarray, positive: Any) -> bool:
+    """`cross_val_predict` swaps the labels for 0, 1, … when it asks only for risks."""
+    if positive is None or labels.dtype.kind != "i":
+        return False
+    classes = np.unique(labels).tolist()
+    return positive not in classes and classes == list(range(len(classes)))
 
 
 def _has_names(columns: pd.Index) -> bool:

@@ -153,7 +153,9 @@ class Learner(ClassifierMixin, BaseEstimator):
     def _in_form(self, table: pd.DataFrame) -> Any:
         if self.form_ == "numbers":
             return self.preparation_.transform(table)
-        return table if self.form_ == "table" else self.preparation_.columns(table)
+        if self.form_ == "table":
+            return table
+        return needs.safe_names(self.model, self.preparation_.columns(table))
 
     def _resample(
         self, sampler: Any, prepared: Prepared, y: np.ndarray, scale: bool, trace: bool

@@ -1,5 +1,6 @@
 """What a user's model or sampler needs to be given: which table, labels and folds."""
 
+import re
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -49,6 +50,16 @@ def categories(model: Any, table: pd.DataFrame) -> bool:
     )
     has_them = (holds_categories(kind_of(column)) for _, column in table.items())
     return _names_columns(model) or (bool(reads_them) and any(has_them))
+
+
+def safe_names(model: Any, table: pd.DataFrame) -> pd.DataFrame:
+    """LightGBM and XGBoost refuse a column's name such as "weight [kg]"."""
+    if not any(comes_from(flatten(model)[-1], one) for one in ("lightgbm", "xgboost")):
+        return table
+    names = [re.sub(r'[][{}<":,\s]', "_", str(name)) for name in table]
+    if len(set(names)) < len(names):
+        names = [f"{name}_{j}" for j, name in enumerate(names)]
+    return table.set_axis(names, axis=1)
 
 
 def users_columns(sampler: Any) -> bool:
