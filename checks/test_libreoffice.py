@@ -41,7 +41,6 @@ TABLE = pd.DataFrame(
 LABELS = ["陽性", "陰性", "陰性", "陽性"]
 FORMATS = {
     "D": "0%",
-    "G": '"TRUE";"TRUE";"FALSE"',
     "E": '"$"#,##0;-"$"#,##0;"$"-',
     "H": 'yyyy"年"m"月"d"日"',
 }
@@ -71,7 +70,7 @@ def convert(tmp_path_factory):
     return convert
 
 
-def register(path, first_dose=1.25):
+def register(path, way, first_dose=1.25):
     """The table as a person keeps it: a title, formulas, formats and a total."""
     book = Workbook()
     sheet = book.active
@@ -82,6 +81,10 @@ def register(path, first_dose=1.25):
         sheet[f"C{line}"] = f"=2*A{line}"
         for letter, form in FORMATS.items():
             sheet[f"{letter}{line}"].number_format = form
+        # LibreOffice saves flags as 1 and 0: in Excel's formats if they have this
+        # format, and in the others if they lack it.
+        if way not in ("xlsx", "xls"):
+            sheet[f"G{line}"].number_format = '"TRUE";"TRUE";"FALSE"'
     sheet["B4"], sheet["B5"] = first_dose, '=IF(A5>0,"",1)'
     sheet.append(["合計", "=SUM(B5:B7)", "=SUM(C4:C7)"])
     book.save(path)
@@ -93,8 +96,8 @@ def register(path, first_dose=1.25):
 def test_each_way_of_saving_gives_the_same_table(convert, tmp_path, way):
     good, broken = convert(
         WAYS[way],
-        register(tmp_path / "good.xlsx"),
-        register(tmp_path / "broken.xlsx", first_dose="=1/0"),
+        register(tmp_path / "good.xlsx", way),
+        register(tmp_path / "broken.xlsx", way, first_dose="=1/0"),
     )
     with pytest.raises(ValueError, match=r"Line [89] seems to be a total") as caught:
         read_table(good, "診断")
