@@ -1,24 +1,16 @@
 """Does a sampler change a model by how many rows it adds, or by where they go?"""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import product
 
 import numpy as np
 import pandas as pd
 from sklearn import config_context
-from sklearn.metrics import average_precision_score
 
-from gicaps_edu._types import Indices, Points
-from gicaps_edu.experiments.boundary import (
-    MODELS,
-    SAMPLERS,
-    Learnt,
-    fresh_points,
-    learn,
-)
+from gicaps_edu._types import Floats, Indices
+from gicaps_edu.evaluation.comparison.models import seeded
+from gicaps_edu.experiments.boundary import MODELS, SAMPLERS, fresh_points, learn
 from gicaps_edu.experiments.draws import many_draws, summarise
-from gicaps_edu.experiments.shapes import SHAPES
+from gicaps_edu.experiments.shapes import SHAPES, draw_shape
 
 __all__ = ["count_and_place", "gain", "remedy_draws"]
 
@@ -30,17 +22,44 @@ EFFECTS = {
 }
 
 
-def _scores(learnt: Learnt, X: Points, y: Indices) -> dict[str, float]:
-    risk = learnt.risk(X).round(9)  # so that equal votes tie exactly
-    called = risk > learnt.threshold
+def _average_precision(y: Indices, risk: Floats, weights: Floats) -> float:
+    """scikit-learn's score, without the checks that take longer than a small fit."""
+    _, rank = np.unique(-risk, return_inverse=True)
+    found, called = np.bincount(rank, weights * y), np.bincount(rank, weights)
+    return float(np.average(found.cumsum() / called.cumsum(), weights=found))
+
+
+def _scores(
+    y: Indices, risk: Floats, threshold: float, weights: Floats
+) -> dict[str, float]:
+    called = risk > threshold
     recall, alarms = called[y == 1].mean(), called[y == 0].mean()
-    as_rare = np.bincount(learnt.y)[y]  # weights that restore the prevalence
     return {
         "recall": recall,
         "false alarms": alarms,
         "balanced accuracy": (recall + 1 - alarms) / 2,
-        "average precision": average_precision_score(y, risk, sample_weight=as_rare),
+        "average precision": _average_precision(y, risk, weights),
     }
+
+
+def _try_remedies(shape: str, seed: int) -> Iterator[dict]:
+    """Every model and remedy on one draw. The models share each sampler's rows."""
+    (X, y), (X_test, y_test) = draw_shape(shape, seed), fresh_points(shape, seed)
+    as_rare = np.bincount(y)[y_test].astype(float)  # these restore the prevalence
+    tables = {"No remedy": (X, y)} | {
+        name: seeded(sampler, seed).fit_resample(X, y)
+        for name, sampler in SAMPLERS.items()
+    }
+    for model in MODELS:
+        for remedy, table in tables.items():
+            # Rounded, so that equal votes tie exactly.
+            risk = learn(table, model, seed=seed).risk(X_test).round(9)
+            thresholds = {remedy: 0.5}
+            if remedy == "No remedy":
+                thresholds["Threshold"] = y.mean()
+            for name, threshold in thresholds.items():
+                names = {"shape": shape, "model": model, "remedy": name}
+                yield names | _scores(y_test, risk, threshold, as_rare)
 
 
 def remedy_draws(
@@ -52,17 +71,8 @@ def remedy_draws(
     """
 
     def one_draw(seed: int) -> Iterator[dict]:
-        for shape, model in product(shapes, MODELS):
-            test = fresh_points(shape, seed)
-            plain = learn(shape, model, seed=seed)
-            fits = {
-                "No remedy": plain,
-                "Threshold": replace(plain, threshold=plain.y.mean()),
-                **{name: learn(shape, model, name, seed=seed) for name in SAMPLERS},
-            }
-            for remedy, learnt in fits.items():
-                names = {"shape": shape, "model": model, "remedy": remedy}
-                yield names | _scores(learnt, *test)
+        for shape in shapes:
+            yield from _try_remedies(shape, seed)
 
     with config_context(skip_parameter_validation=True):  # a good part of a small fit
         return many_draws(one_draw, n_draws)

@@ -11,7 +11,7 @@ from gicaps_edu import article, measures
 from gicaps_edu._types import Indices, Points
 from gicaps_edu.article.scenario import N_MAJORITY, N_MINORITY, NARROW_HIGH
 from gicaps_edu.experiments.draws import many_draws
-from gicaps_edu.geometry import point_at, skip_land, spread_evenly
+from gicaps_edu.geometry import grow_class, point_at, skip_land, spread_evenly
 from gicaps_edu.sampling import GICaPS, smote
 
 __all__ = [
@@ -53,14 +53,22 @@ def _gicaps(X: Points, y: Indices, seed: int, **options: Any) -> Points:
     return new_points(GICaPS(random_state=seed, **options), X, y)
 
 
+def _grown(X: Points, y: Indices, seed: int, **options: Any) -> Points:
+    """GICaPS's points without the sampler, whose checks and tables take most time."""
+    rng = np.random.default_rng(seed)
+    growth = grow_class(X, y == article.MINORITY, N_NEW, rng, **options)
+    a, b = growth.a[growth.segment], growth.b[growth.segment]
+    return point_at(X[a], X[b], growth.position)
+
+
 METHODS: dict[str, Callable[[Points, Indices, int], Points]] = {
     "SMOTE": _smote,
     "Recipe, no land": partial(_recipe, k=0),
     "Recipe": _recipe,
     "+ placement": _recipe_placed_our_way,
-    "+ lens": partial(_gicaps, margin=0, k_neighbors=None, length_cap=None),
-    "+ margin": partial(_gicaps, k_neighbors=None, length_cap=None),
-    "+ nearest partners": partial(_gicaps, length_cap=None),
+    "+ lens": partial(_grown, margin=0, k_neighbors=None, length_cap=None),
+    "+ margin": partial(_grown, k_neighbors=None, length_cap=None),
+    "+ nearest partners": partial(_grown, length_cap=None),
     "+ cap = GICaPS": _gicaps,
 }
 STEPS = tuple(METHODS)
@@ -72,8 +80,12 @@ def overlap_draws(steps: Iterable[str], n_draws: int) -> pd.DataFrame:
 
     def one_draw(seed: int) -> Iterator[dict[str, Any]]:
         X, y = article.draw(seed, majority_high=NARROW_HIGH)
+        known: dict[bytes, dict[str, float]] = {}  # some steps change no point
         for step, method in methods.items():
-            yield {"method": step, **_measured(X, y, method(X, y, seed), NARROW_HIGH)}
+            new = method(X, y, seed)
+            if (key := new.tobytes()) not in known:
+                known[key] = _measured(X, y, new, NARROW_HIGH)
+            yield {"method": step, **known[key]}
 
     return many_draws(one_draw, n_draws)
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from imblearn.under_sampling import EditedNearestNeighbours
 from scipy.stats import ttest_rel
-from sklearn.metrics import balanced_accuracy_score
+from sklearn.metrics import average_precision_score, balanced_accuracy_score
 from sklearn.neighbors import KNeighborsClassifier
 
 from gicaps_edu.experiments.boundary import MODELS, REMEDIES, fresh_points, learn
@@ -106,3 +106,12 @@ def test_count_and_place_add_up_and_their_intervals_are_paired():
     scores = ([score(r, seed) for seed in range(3)] for r in ("SMOTE", "Copies"))
     ours = effects.loc[("SMOTE's place", "k-NN", "ring"), ["low", "high"]]
     assert np.allclose(ours, ttest_rel(*scores).confidence_interval())
+
+
+def test_average_precision_is_the_librarys_at_the_real_prevalence():
+    X, y = fresh_points("overlap")
+    draws = remedy_draws(1, ["overlap"]).set_index(["model", "remedy"])
+    for model, remedy in [("k-NN", "Copies"), ("Logistic regression", "SMOTE")]:
+        risk = learn("overlap", model, remedy).risk(X).round(9)
+        theirs = average_precision_score(y, risk, sample_weight=np.where(y, 1, 20))
+        assert draws.loc[(model, remedy), "average precision"] == pytest.approx(theirs)
