@@ -61,11 +61,12 @@ def tuned_on(risk, ill):
 )
 def test_a_starter_is_untried_and_a_comment_mends_nothing(name):
     assert graded(name, {}).status == "untried"
-    feedback = graded(name, {"    return ": "    # mended\nreturn "})
+    feedback = graded(name, {"\n    return ": "\n# mended\nreturn "})
     assert feedback.status == "wrong" and find(name).hint not in feedback.text
 
 
 TRUE_MENDS = {
+    "worth_of_place": [{'"No remedy"': '"Copies"'}],
     "training_and_test": [
         balanced_afterwards("SMOTE()"),
         balanced_afterwards("sampler") | {"0.5, stratify=ill, random_state=0": "0.2"},
@@ -106,6 +107,7 @@ TRUE_MENDS = {
     ],
 }
 FALSE_MENDS = {
+    "worth_of_place": [({'"SMOTE"': '"Copies"'}, "as many minority rows")],
     "training_and_test": [
         ({"RandomOverSampler(random_state=0)": "SMOTE()"}, "invented"),
         ({"stratify=ill": "shuffle=False"}, "both in the training rows"),
