@@ -32,24 +32,33 @@ class Growth(NamedTuple):
     position: Fractions
 
 
-# fmt: off
 def grow_class(
-    points: Points, in_class: Mask, n: int, rng: np.random.Generator,
-    k_neighbors: int | None = 10, margin: float = 0.1, length_cap: float | None = 3.0,
-    shares: Literal["length", "row"] = "length", find_lands: LandFinder = find_lands,
+    points: Points,
+    in_class: Mask,
+    n: int,
+    rng: np.random.Generator,
+    k_neighbors: int | None = 10,
+    margin: float = 0.1,
+    length_cap: float | None = 3.0,
+    shares: Literal["length", "row"] = "length",
+    find_lands: LandFinder = find_lands,
 ) -> Growth:
-    """GICaPS for one class: its segments, and the places of n new points on them."""
-    a, b = join_neighbours(points, in_class, k_neighbors)           # 1. segments
-    u_min, u_max = find_lands(points, ~in_class, a, b)              # 2. intruders
-    start, end = add_margin(u_min, u_max, margin)                   # 3. no man's land
+    """GICaPS for one class: segments, and n new places on them."""
+    # 1. Segments
+    a, b = join_neighbours(points, in_class, k_neighbors)
     length = row_distances(points, a, b)
+    # 2. Intruders
+    u_min, u_max = find_lands(points, ~in_class, a, b)
+    # 3. No man's land
+    start, end = land = add_margin(u_min, u_max, margin)
     if shares == "length":
+        # 4. Weights
         free = free_fraction(start, end)
-        weights = segment_weights(length, free, length_cap)         # 4. weights
-        segment, through = spread_evenly(weights, n, rng)           # 5. placement
+        weights = segment_weights(length, free, length_cap)
+        # 5. Placement
+        segment, through = spread_evenly(weights, n, rng)
         position = skip_land(through, start[segment], end[segment])
     else:
         capped = segment_weights(length, np.ones(len(a)), length_cap)
-        segment, position = place_by_row(a, b, capped, (start, end), n, rng)
+        segment, position = place_by_row(a, b, capped, land, n, rng)
     return Growth(a, b, length, start, end, segment, position)
-# fmt: on

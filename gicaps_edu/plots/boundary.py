@@ -28,7 +28,7 @@ CALLED, EDGE = "#fbdde0", ROLES["minority"].colour
 
 
 def _draw_regions(ax: Axes, learnt: Learnt, limits: tuple[float, float]) -> float:
-    """Shade what the model calls minority, and return its share of the square."""
+    """Shade what the model calls minority, and return its share of the picture."""
     ticks, risk, ratio = learnt.regions(limits)
     called = risk > learnt.threshold
     if called.any():
@@ -76,7 +76,8 @@ def plot_boundaries(
     rows = ceil(len(panels) / columns)
     side = min(3.6, 10.8 / columns)
     scored = any(learnt.shape for learnt in panels.values())
-    heading = 0.65 if scored else 0.4
+    comma = ", " if columns < 4 else "\n"  # a narrow panel has a line for each rate
+    heading = 0.4 + 0.25 * scored * (1 + comma.count("\n"))
     size = (12 if columns > 2 else 10, 1.9 + rows * (side + heading))
     picture, _ = new_picture(title, "", rows=rows, columns=columns, size=size)
     fix_margins(picture, top=0.55 + heading, bottom=1.35)
@@ -91,14 +92,13 @@ def plot_boundaries(
             low, high = square
             corners = [low, high, high, low], [low, low, high, high]
             ax.fill(*corners, fill=False, edgecolor=INK, zorder=4, label="Overlap")
-        facts = f"{len(learnt.new)} new points, {share:.0%} of the square is called"
+        facts = f"{len(learnt.new)} new points, {share:.0%} of the picture is called"
         rates = ""
         if learnt.shape:
             recall, alarms = learnt.rates()
             facts += f", recall {recall:.0%}, false alarms {alarms:.1%}"
-            false = "false alarms" if columns < 4 else "false"
-            rates = f"\nrecall {recall:.0%}, {false} {alarms:.0%}"
-        ax.set_title(name + rates, y=1, size=15 - columns // 2)
+            rates = f"\nrecall {recall:.0%}{comma}false alarms {alarms:.0%}"
+        ax.set_title(name + rates, y=1, size=15)
         sentences.append(f"{name}: {facts}.")
         ax.set(xlim=limits, ylim=limits, aspect="equal")
         ax.set(xlabel=features[0], ylabel=features[1])

@@ -1,6 +1,7 @@
 """Means over many draws, with their intervals."""
 
 from collections.abc import Mapping
+from textwrap import fill
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -16,7 +17,7 @@ AXIS_LABELS = {
     "drift": "Correlation drift",
     "novelty": "Novelty",
 }
-SHARES = {"overlap", "recall", "precision", "average precision"}
+SHARES = {"overlap", "intrusion", "recall", "precision", "average precision"}
 METHOD_ROLES = {"SMOTE": "smote", "Recipe": "recipe", "GICaPS": "gicaps"}
 
 
@@ -64,14 +65,15 @@ def plot_intervals(summaries: Mapping[str, pd.DataFrame], title: str) -> Picture
         title,
         f"Means with 95% intervals. {alt}",
         columns=len(summaries),
-        size=(12, 1.9 + 0.42 * len(methods)),
+        size=(10, 2.1 + 0.42 * len(methods)),
         share=False,
     )
     picture.set_layout_engine("constrained", wspace=0.06, w_pad=0.1)
     for ax, (name, table) in zip(picture.axes, summaries.items(), strict=True):
         draw_intervals(ax, table.loc[methods], named=ax is picture.axes[0])
-        ax.set(xlabel=labels[name], xlim=(0, 1.1 * table["high"].max()))
-        ax.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+        ax.set(xlabel=fill(labels[name], 54 // len(summaries)))
+        ax.set(xlim=(0, 1.1 * table["high"].max()))
+        ax.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
         if name in SHARES:
             ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     return picture

@@ -53,10 +53,10 @@ def plot_overlap(scene: Scene) -> Picture:
 def plot_side_by_side(scene: Scene, new: Mapping[str, Points]) -> Picture:
     """A panel for each method in `new`, keyed "smote", "recipe" or "gicaps"."""
     picture, _ = new_picture(
-        titled("Where each method puts its new points", scene.picked),
+        titled("Where the new points go", scene.picked),
         f"A panel for each method on the same data. {_counts_in_words(new)}",
         columns=len(new),
-        size=(12, 5.5),
+        size=(max(9, 4 * len(new)), 5),
     )
     fix_margins(picture, top=1.15)
     for ax, (role, points) in zip(picture.axes, new.items(), strict=True):

@@ -29,7 +29,7 @@ __all__ = ["plot_regions", "plot_segment", "plot_segment_panels"]
 def plot_segment(segment: Segment, picked: bool = False) -> Picture:
     """A segment with its intruders, their feet, its land and its new points."""
     title = titled(describe_land(segment), picked)
-    picture, ax = new_picture(title, describe(segment), size=(12, 5.5))
+    picture, ax = new_picture(title, describe(segment), size=(10, 5.2))
     fix_margins(picture, right=3, top=0.55, bottom=0.75)
     _draw(ax, segment)
     ax.legend(loc="center left", bbox_to_anchor=(1.02, 0.5))

@@ -1,6 +1,7 @@
 """Which rows an undersampler keeps, and what a model then confuses."""
 
 from collections.abc import Mapping
+from math import ceil
 
 import numpy as np
 import pandas as pd
@@ -69,23 +70,27 @@ def plot_picks(cluster: Points, picks: Indices) -> Picture:
 
 @styled
 def plot_confusions(matrices: Mapping[str, pd.DataFrame]) -> Picture:
-    """Confusion matrices side by side, shaded by the share of each true class."""
+    """Confusion matrices, two to a row, shaded by the share of each true class."""
     right = (f"{name} {np.trace(counts):.0f}" for name, counts in matrices.items())
     classes = next(iter(matrices.values())).index
+    rows = ceil(len(matrices) / 2)
     picture, _ = new_picture(
         "Right answers lie on the diagonal (darker: more of that true class)",
         f"Confusion matrices for {len(classes)} classes. Rows classed correctly: "
         f"{', '.join(right)}.",
-        columns=len(matrices),
-        size=(13, 4.2),
+        rows=rows,
+        columns=min(2, len(matrices)),
+        size=(10, 1 + 2.5 * rows),
     )
+    for spare in picture.axes[len(matrices) :]:
+        spare.remove()
     numbers = [str(number) for number in range(1, len(classes) + 1)]
     for ax, (name, counts) in zip(picture.axes, matrices.items(), strict=True):
         sns.heatmap(
             counts.div(counts.sum(axis=1), axis=0),
             annot=counts,
             fmt=".0f",
-            annot_kws={"size": "small"},
+            annot_kws={"size": 17},
             vmin=0,
             vmax=1,
             cmap="Blues",
@@ -97,7 +102,7 @@ def plot_confusions(matrices: Mapping[str, pd.DataFrame]) -> Picture:
             ax=ax,
         )
         ax.set(title=name, xlabel="Predicted", ylabel="True")
-        ax.tick_params(length=0, labelrotation=0, labelsize="small")
+        ax.tick_params(length=0, labelrotation=0, labelsize=15)
         ax.label_outer()
     return picture
 

@@ -3,11 +3,13 @@
 import numpy as np
 from imblearn.under_sampling import RandomUnderSampler
 from scipy.stats import ttest_1samp
+from sklearn.metrics import roc_auc_score
 
 from gicaps_edu import article
 from gicaps_edu.experiments.boundary import learn
 from gicaps_edu.experiments.undersampling import town_and_villages
 from gicaps_edu.measures import fill_hull
+from gicaps_edu.sampling import smote
 
 SEEDS = range(30)
 
@@ -26,9 +28,31 @@ def test_lesson_2_a_model_takes_less_of_the_middle_from_smote_than_from_an_even_
         steps = rng.uniform(-1, 1, (300, 2))
         middle = centre + radius * steps[np.linalg.norm(steps, axis=1) < 1]
         filled = np.vstack([X, fill_hull(X[rare], 290)]), np.r_[rare, [True] * 290]
-        even, smote = learn(filled), learn((X, rare), remedy="SMOTE", seed=seed)
-        shortfalls.append(even.calls(middle).mean() - smote.calls(middle).mean())
+        even, rim = learn(filled), learn((X, rare), remedy="SMOTE", seed=seed)
+        shortfalls.append(even.calls(middle).mean() - rim.calls(middle).mean())
     assert clearly_above(shortfalls, 0.1)
+
+
+def test_lesson_3_a_bending_model_uses_a_relation_if_new_rows_keep_it():
+    y, falling = np.repeat([0, 1], 300), [[1, -0.9], [-0.9, 1]]
+    kept, broken, straight = [], [], []
+    for seed in SEEDS:
+        rng = np.random.default_rng(seed)
+        # Each feature alone is the same in both classes. Only the relation differs.
+        healthy, fresh_healthy = rng.normal(size=(2, 300, 2))
+        ill, fresh_ill = rng.multivariate_normal([0, 0], falling, size=(2, 300))
+        real, fresh = ill[:10], np.vstack([fresh_healthy, fresh_ill])
+        new = smote(real, 290, seed=seed).points
+        for scores, rows, model in [
+            (kept, new, "k-NN"),
+            (broken, rng.permuted(new, axis=0), "k-NN"),  # each column by itself
+            (straight, new, "Logistic regression"),
+        ]:
+            learnt = learn((np.vstack([healthy, real, rows]), y), model)
+            scores.append(roc_auc_score(y, learnt.risk(fresh)))
+    assert clearly_above(kept, 0.65)
+    assert clearly_above(np.subtract(kept, broken), 0.03)
+    assert abs(np.mean(straight) - 0.5) < 0.03
 
 
 def test_lesson_4_smotes_crowd_raises_more_alarms_in_the_square_than_copies_do():
@@ -37,11 +61,11 @@ def test_lesson_4_smotes_crowd_raises_more_alarms_in_the_square_than_copies_do()
         X, y = article.draw(seed, majority_high=300)
         rare = y == article.MINORITY
         if article.in_overlap(X[rare]).any():
-            smote, copies = (
+            invented, copies = (
                 learn((X, rare), remedy=remedy, seed=seed).calls(square).mean()
                 for remedy in ("SMOTE", "Copies")
             )
-            extra.append(smote - copies)
+            extra.append(invented - copies)
     assert clearly_above(extra, 0.05)
 
 
