@@ -10,7 +10,9 @@ from time import process_time
 from timeit import timeit
 from typing import Any
 
+from gicaps_edu.widgets.cuts import live_cuts
 from gicaps_edu.widgets.overlap import live_overlap
+from gicaps_edu.widgets.playground import live_playground
 from gicaps_edu.widgets.screening import live_screening
 from gicaps_edu.widgets.sliders import LiveFigure
 from gicaps_edu.widgets.smote import live_smote
@@ -47,7 +49,7 @@ def time_figure(name: str, figure: LiveFigure) -> None:
 def main() -> None:
     print("| Live figure | Median, s | Slowest, s | All frames, s | All frames, MB |")
     print("|---|---|---|---|---|")
-    for live in (live_screening, live_smote, live_overlap):
+    for live in (live_screening, live_smote, live_overlap, live_cuts, live_playground):
         time_figure(live.__name__, live())
 
     print("\n| Lesson | Seconds, with the kernel's start |\n|---|---|")
