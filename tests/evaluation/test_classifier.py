@@ -242,3 +242,10 @@ def test_a_tick_or_a_blank_is_a_flag():
 def test_bad_settings_are_named(settings, message):
     with pytest.raises((TypeError, ValueError), match=message):
         RemedyClassifier(**settings).fit(*clinic())
+
+
+def test_measurements_with_a_stray_word_are_not_called_an_id():
+    X = pd.DataFrame({"dose": [*np.linspace(1, 9, 59), "?"]})
+    with pytest.warns(UserWarning, match="'dose' mixes numbers") as caught:
+        RemedyClassifier().fit(X, np.arange(60) < 15)
+    assert len(caught) == 1

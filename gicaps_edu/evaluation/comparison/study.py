@@ -16,6 +16,7 @@ from gicaps_edu._intake.columns import (
     stray_text,
 )
 from gicaps_edu._intake.frames import as_frame, warn_if_shuffled
+from gicaps_edu._intake.ids import named_like_an_id
 from gicaps_edu._intake.labels import Labels, codes_of
 from gicaps_edu._intake.limits import MAX_CLASSES
 from gicaps_edu._intake.origins import identical_rows
@@ -76,7 +77,12 @@ class Study:
 
     def cautions(self) -> list[str]:
         """What to warn of: the notes, and any feature that seems to be an ID."""
-        ids = (id_advice(column) for _, column in self.X.items())
+        # Measurements differ in every row too, once stray words have made them text.
+        ids = (
+            id_advice(column)
+            for name, column in self.X.items()
+            if named_like_an_id(name) or not stray_text(name, column)
+        )
         return [text for text in (" ".join(self.notes), *ids) if text]
 
     def label(self, value: Any) -> Any:
