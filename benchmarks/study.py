@@ -3,10 +3,12 @@
 uv run --group study python -m benchmarks.study [--jobs N] [--dask [ADDRESS]]
 
 Each finished problem is kept in build/study, so an interrupted run goes on from there.
+Empty that folder to measure afresh.
 """
 
 import argparse
 import logging
+import os
 import re
 import warnings
 from collections.abc import Callable, Iterable
@@ -32,11 +34,12 @@ from gicaps_edu._writing import create
 from gicaps_edu.evaluation.comparison import remedies
 from gicaps_edu.evaluation.comparison.run import run_of
 from gicaps_edu.evaluation.differences import mean_scores
+from gicaps_edu.experiments.study import BY_ROW, PRICES
 from gicaps_edu.measures import correlation_drift, intrusion, novelty
 
 ROOT = Path(__file__).parents[1]
 STORE, PARTS = ROOT / "gicaps_edu" / "experiments", ROOT / "build" / "study"
-N_SPLITS, MOST_ROWS, PRICES = 5, 5_000, (3, 10, 50)
+N_SPLITS, MOST_ROWS = 5, 5_000
 SAME_ROWS = {"crx": "australian"}
 LEARNERS = {
     "k-NN": KNeighborsClassifier(),
@@ -67,8 +70,8 @@ class Rival(BaseEstimator):
         return X, classes[codes.astype(int)]
 
 
-BY_ROW = {"GICaPS by row": GICaPS(shares="row")}
-SAMPLERS = BY_ROW | {
+OURS = {BY_ROW: GICaPS(shares="row")}
+SAMPLERS = OURS | {
     "ProWSyn": Rival("ProWSyn"),
     "polynom-fit-SMOTE": Rival("polynom_fit_SMOTE_star"),
 }
@@ -190,6 +193,7 @@ def run(
 
 
 def _named(work: Callable[[str], Tables], name: str) -> tuple[str, Tables]:
+    os.environ["TQDM_DISABLE"] = "1"  # or bars of folds would bury that of problems
     return name, work(name)
 
 
@@ -202,9 +206,12 @@ def main() -> None:
     options = parser.parse_args()
     with ExitStack() as stack:
         if options.dask is not None:
-            from dask.distributed import Client
+            from dask.distributed import Client, LocalCluster
 
-            stack.enter_context(Client(options.dask or None))
+            cluster = options.dask or stack.enter_context(
+                LocalCluster(host="127.0.0.1", dashboard_address=None)
+            )
+            stack.enter_context(Client(cluster))
             stack.enter_context(parallel_config("dask"))
         tables = run(problem_names(), measure, PARTS, options.jobs)
     for kind, table in tables.items():

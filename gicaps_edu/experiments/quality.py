@@ -1,44 +1,26 @@
-"""The quality benchmark's problems and learners, and its stored results."""
+"""Stored scores on the ten shipped sets, which the first release's lessons read.
 
-from importlib.resources import files
-from typing import Any
+In each set the smallest class with at least 20 rows is positive. Scores are those of
+`compare` with its defaults. `experiments.study` has the course's present evidence.
+"""
 
 import pandas as pd
-from sklearn.ensemble import HistGradientBoostingClassifier
-from sklearn.linear_model import LogisticRegression
-from sklearn.neighbors import KNeighborsClassifier
 
-from gicaps_edu.datasets import load_dataset
 from gicaps_edu.evaluation.comparison.remedies import BASELINE
 from gicaps_edu.experiments.draws import summarise
+from gicaps_edu.experiments.study import stored
 
 __all__ = ["gains_over_sets", "stored_new_rows", "stored_scores"]
-
-FEWEST_POSITIVES = 20  # four in each test fold
-LEARNERS: dict[str, Any] = {
-    "k-NN": KNeighborsClassifier(),
-    "Logistic regression": LogisticRegression(max_iter=1000),
-    "Gradient boosting": HistGradientBoostingClassifier(
-        max_depth=3, early_stopping=False
-    ),
-}
-
-
-def one_against_rest(name: str) -> tuple[pd.DataFrame, pd.Series]:
-    """A shipped set in two classes: its smallest with 20 rows or more, and the rest."""
-    X, y = load_dataset(name)
-    sizes = y.value_counts()
-    return X, y.where(y == sizes[sizes >= FEWEST_POSITIVES].idxmin(), "rest")
 
 
 def stored_scores() -> pd.DataFrame:
     """Stored, not computed now: mean scores for each data set, learner and method."""
-    return _stored("quality_scores.csv")
+    return stored("quality_scores")
 
 
 def stored_new_rows() -> pd.DataFrame:
     """Stored, not computed now: intrusion and novelty for each set and oversampler."""
-    return _stored("quality_new_rows.csv")
+    return stored("quality_new_rows")
 
 
 def gains_over_sets(
@@ -59,8 +41,3 @@ def gains_over_sets(
         better=by_method.agg(lambda g: ((-g if score == "brier" else g) > 0).sum()),
         sets=by_method.count(),
     )
-
-
-def _stored(name: str) -> pd.DataFrame:
-    with files("gicaps_edu.experiments").joinpath(name).open("rb") as file:
-        return pd.read_csv(file, dtype={"failed": "str"}).fillna({"failed": ""})

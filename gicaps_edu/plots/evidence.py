@@ -37,13 +37,16 @@ def plot_leakage(draws: pd.DataFrame) -> Picture:
 
 
 @styled
-def plot_gains(gains: Mapping[str, pd.DataFrame], title: str) -> Picture:
-    """A panel for each named table from `gains_over_sets`, all on one scale."""
+def plot_gains(
+    gains: Mapping[str, pd.DataFrame], title: str, *, one_scale: bool = True
+) -> Picture:
+    """A panel for each named table of gains: their mean, low and high."""
     picture, _ = new_picture(
         title,
         f"{title}: each method's mean gain and 95% interval, for {', '.join(gains)}.",
         columns=len(gains),
-        size=(12, 5.5),
+        size=(12, 5.5) if len(gains) > 2 else (9.5, 5.2),
+        share=one_scale,
     )
     methods = next(iter(gains.values())).index
     for ax, (name, table) in zip(picture.axes, gains.items(), strict=True):
@@ -62,7 +65,7 @@ def plot_new_rows(means: pd.DataFrame) -> Picture:
         "Stored results: do new rows keep to their own side, and are they new?",
         "Bars of mean intrusion and mean novelty for each oversampler.",
         columns=2,
-        size=(11, 4.6),
+        size=(9.5, 4.8),
         share=False,
     )
     colours = [method_look(method)[0] for method in means.index]
@@ -70,7 +73,7 @@ def plot_new_rows(means: pd.DataFrame) -> Picture:
     for ax, (measure, label) in zip(axes, labels.items(), strict=True):
         bars = ax.barh(range(len(means)), means[measure], color=colours, height=0.65)
         ax.bar_label(bars, fmt=label, padding=4)
-        ax.margins(x=0.22)
+        ax.margins(x=0.33)
         list_methods(ax, list(means.index), named=ax is axes[0])
         ax.grid(False)
     axes[0].set(xlabel="Intrusion (share of new rows)")

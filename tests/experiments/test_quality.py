@@ -1,12 +1,16 @@
+"""The ten sets' scores, which copies of the first release's lessons still read."""
+
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import LogisticRegression
 
-from benchmarks import quality
-from gicaps_edu.datasets import DATASETS
+from gicaps_edu import compare
+from gicaps_edu.datasets import DATASETS, load_dataset
 from gicaps_edu.evaluation.comparison.remedies import REMEDIES
+from gicaps_edu.evaluation.comparison.scores import SCORES
+from gicaps_edu.evaluation.differences import mean_scores
 from gicaps_edu.experiments.quality import (
-    LEARNERS,
     gains_over_sets,
     stored_new_rows,
     stored_scores,
@@ -16,36 +20,23 @@ from gicaps_edu.plots.evidence import plot_gains, plot_new_rows
 SLICE = "abalone_9_vs_18"  # its measurements seldom tie
 
 
-def assert_stored(measured, stored, tolerance):
-    numbers = stored.select_dtypes("number").columns
-    assert list(measured["method"]) == list(stored["method"])
-    np.testing.assert_allclose(measured[numbers], stored[numbers], atol=tolerance)
-
-
 def test_a_slice_of_the_stored_scores_comes_out_again():
-    learner, stored = "Logistic regression", stored_scores()
-    rows = (stored["dataset"] == SLICE) & (stored["learner"] == learner)
-    rows &= stored["method"].isin(list(REMEDIES))
-    assert_stored(quality.measure_scores(SLICE, learner), stored[rows], 1e-3)
+    model, methods = LogisticRegression(max_iter=1000), ["SMOTE", "GICaPS"]
+    results = compare(*load_dataset(SLICE), model=model, methods=methods)
+    measured = mean_scores(results)[list(SCORES)]
+    stored = stored_scores().set_index(["dataset", "learner", "method"]).sort_index()
+    stored = stored.loc[SLICE, "Logistic regression"]
+    np.testing.assert_allclose(
+        measured, stored.loc[measured.index, list(SCORES)], atol=1e-3
+    )
 
 
-def test_a_slice_of_the_stored_measures_comes_out_again():
-    stored = stored_new_rows()
-    rows = (stored["dataset"] == SLICE) & ~stored["method"].isin(list(quality.RIVALS))
-    measured = quality.measure_new_rows(SLICE, quality.OVERSAMPLERS)
-    assert_stored(measured, stored[rows], 1e-3)
-
-
-def test_every_stored_case_has_scores_or_a_reason():
+def test_every_stored_case_has_scores():
     scores = stored_scores().set_index(["dataset", "learner", "method"])
-    cases = [DATASETS, list(LEARNERS), [*REMEDIES, *quality.RIVALS]]
+    learners = ["k-NN", "Logistic regression", "Gradient boosting"]
+    cases = [DATASETS, learners, [*REMEDIES, "ProWSyn", "polynom-fit-SMOTE"]]
     assert list(scores.index) == list(pd.MultiIndex.from_product(cases))
-    assert (scores.isna().any(axis=1) == (scores["failed"] != "")).all()
-
-
-def test_the_manual_has_the_stored_results():
-    page = quality.PAGE.read_text(encoding="utf-8")
-    assert page == quality.updated(page)
+    assert scores.notna().all(axis=None) and (scores["failed"] == "").all()
 
 
 def test_gains_are_paired_within_a_set_and_a_failed_set_is_counted_out():
@@ -67,21 +58,3 @@ def test_the_bars_are_the_measures():
     means = stored_new_rows().groupby("method")[["intrusion", "novelty"]].mean()
     for ax, measure in zip(plot_new_rows(means).axes, means, strict=True):
         assert [bar.get_width() for bar in ax.patches] == list(means[measure])
-
-
-def test_the_manuals_verdicts_follow_from_the_stored_results():
-    scores, new = stored_scores(), stored_new_rows().set_index(["method", "dataset"])
-    assert (scores["failed"] == "").all()
-    ratio = new.loc["GICaPS"] / new.loc["SMOTE"]
-    assert (ratio["intrusion"] < 0.5).all() and ratio["novelty"].mean() > 1
-    assert new["intrusion"].groupby("method").mean().idxmax() == "polynom-fit-SMOTE"
-    for score in "average_precision", "f1":
-        gain = gains_over_sets(scores, score, "SMOTE").loc["GICaPS"]
-        assert gain["low"] < 0 < gain["mean"]
-    assert gains_over_sets(scores, "recall", "SMOTE").loc["GICaPS", "high"] < 0
-    assert gains_over_sets(scores, "f1", "Tuned threshold")["mean"].max() < 0.005
-    gains = gains_over_sets(scores, "average_precision")
-    assert (gains["low"] <= 0).all()
-    assert gains.loc["GICaPS", "mean"] > 0 and gains.loc["GICaPS", "better"] == 5
-    others = gains_over_sets(scores.query("dataset != 'yeast'"), "average_precision")
-    assert others.loc["GICaPS", "mean"] < 0.005

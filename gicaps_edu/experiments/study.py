@@ -1,0 +1,134 @@
+"""The stored results of the study on real data, and the answers to its questions.
+
+docs/study-plan.md fixes the questions, and how gains are summed up.
+"""
+
+from collections.abc import Mapping
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from gicaps_edu.evaluation.comparison.remedies import BASELINE, BY_COST, TUNED
+
+__all__ = ["gains_over_families", "planned_answers", "study_new_rows", "study_scores"]
+
+PRICES = (3, 10, 50)  # of a miss, in false alarms
+COPIES, BY_ROW = "Random oversampling", "GICaPS by row"
+PLACES = [
+    ("GICaPS", "SMOTE"),
+    ("GICaPS", COPIES),
+    ("SMOTE", COPIES),
+    (BY_ROW, "GICaPS"),
+]
+
+
+def stored(table: str) -> pd.DataFrame:
+    """A table that comes with the package, by its file's name."""
+    with files("gicaps_edu.experiments").joinpath(f"{table}.csv").open("rb") as file:
+        return pd.read_csv(file, dtype={"failed": "str"}).fillna({"failed": ""})
+
+
+def study_scores() -> pd.DataFrame:
+    """Stored, not computed now: mean scores for each problem, learner and method."""
+    problems = stored("study_problems").drop(columns="included")
+    return problems.merge(stored("study_scores"), on="problem")
+
+
+def study_new_rows() -> pd.DataFrame:
+    """Each oversampler's stored intrusion, novelty and drift: means over families."""
+    rows = stored("study_new_rows").merge(stored("study_problems"), on="problem")
+    measures = ["intrusion", "novelty", "drift"]
+    by_family = rows.groupby(["method", "family"], sort=False)[measures].mean()
+    return by_family.groupby("method", sort=False).mean()
+
+
+def gains_over_families(
+    scores: pd.DataFrame, score: str, baseline: str = BASELINE
+) -> pd.DataFrame:
+    """Each method's score minus the baseline's: mean, low, high, families, problems.
+
+    A family of problems counts once, and the intervals hold together with 95%
+    confidence. A problem on which a method failed is left out for that method.
+    """
+    return intervals(dict(problem_gains(scores, score, baseline).items()))
+
+
+def planned_answers(scores: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """The plan's six questions, each with a table like `gains_over_families`'s.
+
+    They are "ranking", "place" (by score), "calls", "cost" (by price), "risks" and
+    "when" (by method and group).
+    """
+    new_models = scores[scores["method"] != TUNED]
+    place = {
+        (score, f"{method} minus {other}"): problem_gains(scores, score, other)[method]
+        for score in ["average_precision", "f1"]
+        for method, other in PLACES
+    }
+    cost = {
+        (price, method): gains
+        for price in PRICES
+        for method, gains in problem_gains(scores, f"cost_{price}", BY_COST).items()
+    }
+    in_group = {
+        group: problem_gains(scores[rows], "average_precision", BASELINE)
+        for group, rows in groups(scores).items()
+        if rows.any()
+    }
+    when = {
+        (method, group): gains[method]
+        for method in [COPIES, "SMOTE", "GICaPS"]
+        for group, gains in in_group.items()
+    }
+    return {
+        "ranking": gains_over_families(new_models, "average_precision"),
+        "place": intervals(place),
+        "calls": gains_over_families(scores, "f1", TUNED),
+        "cost": intervals(cost),
+        "risks": gains_over_families(new_models, "brier"),
+        "when": intervals(when),
+    }
+
+
+def groups(scores: pd.DataFrame) -> dict[str, pd.Series]:
+    """Which rows of the scores belong to each of the plan's groups."""
+    learner, rare, overlap = scores["learner"], scores["rare_rows"], scores["overlap"]
+    return {name: learner == name for name in learner.unique()} | {
+        "Under 30 rare rows": rare < 30,
+        "30 to 99 rare rows": rare.between(30, 99),
+        "100 or more rare rows": rare >= 100,
+        "Overlap under 20%": overlap < 0.2,
+        "Overlap 20% to 50%": overlap.between(0.2, 0.5, inclusive="left"),
+        "Overlap 50% or more": overlap >= 0.5,
+        "At most a tenth rare": 10 * rare <= scores["rows"],
+    }
+
+
+def problem_gains(scores: pd.DataFrame, score: str, baseline: str) -> pd.DataFrame:
+    """Each method's gain on each problem: the mean over learners, if none failed."""
+    keys = ["family", "problem"]
+    wide = scores.pivot(index=[*keys, "learner"], columns="method", values=score)
+    methods = scores.loc[scores[score].notna(), "method"].unique()
+    gains = wide[methods].drop(columns=baseline).sub(wide[baseline], axis=0)
+    return gains.groupby(keys).mean().where(gains.notna().groupby(keys).all())
+
+
+def intervals(comparisons: Mapping[Any, pd.Series]) -> pd.DataFrame:
+    """Student's interval over families for each series of gains, with Bonferroni."""
+    gains = pd.concat(comparisons, axis=1)
+    by_family = gains.groupby("family").mean()
+    mean, families = by_family.mean(), by_family.count()
+    chance = 0.05 / len(comparisons)  # that any one interval misses
+    half = by_family.sem() * stats.t.ppf(1 - chance / 2, np.asarray(families) - 1)
+    return pd.DataFrame(
+        {
+            "mean": mean,
+            "low": mean - half,
+            "high": mean + half,
+            "families": families,
+            "problems": gains.count(),
+        }
+    )

@@ -1,0 +1,157 @@
+"""How the study is summed up, and what the manual says of it."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from benchmarks import evidence, study
+from gicaps_edu.evaluation.comparison.remedies import BAGGING, BASELINE, BY_COST
+from gicaps_edu.experiments.study import (
+    COPIES,
+    gains_over_families,
+    groups,
+    planned_answers,
+    stored,
+    study_new_rows,
+    study_scores,
+)
+
+UNDER = "Random undersampling"
+
+
+@pytest.fixture(scope="module")
+def scores():
+    return study_scores()
+
+
+@pytest.fixture(scope="module")
+def answers(scores):
+    return planned_answers(scores)
+
+
+def toy(**gains):
+    """Scores in which each method has these gains, by problem and learner."""
+    rows = [
+        [problem[0], problem, learner, name, 0.5 + (gain if name == method else 0)]
+        for method, by_problem in gains.items()
+        for problem, by_learner in by_problem.items()
+        for learner, gain in enumerate(by_learner)
+        for name in [BASELINE, method]
+    ]
+    columns = ["family", "problem", "learner", "method", "f1"]
+    return pd.DataFrame(rows, columns=columns).drop_duplicates()
+
+
+def test_a_family_counts_once_in_the_mean_and_in_the_interval():
+    one_each = {"a1": [0.1, 0.5], "b1": [0, 0], "c1": [-0.1, 0.1]}
+    many = one_each | {f"a{n}": [0.3, 0.3] for n in range(2, 20)}
+    expected = [0.1, *stats.ttest_1samp([0.3, 0, 0], 0).confidence_interval(), 3]
+    for gains in one_each, many:
+        row = gains_over_families(toy(M=gains), "f1").loc["M"]
+        assert list(row) == pytest.approx([*expected, len(gains)])
+
+
+def test_intervals_allow_for_their_number_and_a_failed_problem_is_counted_out():
+    gains = {"a1": [0.1, 0.5], "b1": [0, 0], "c1": [-0.1, 0.1]}
+    table = gains_over_families(toy(M=gains, N=gains | {"c1": [0.4, np.nan]}), "f1")
+    interval = stats.ttest_1samp([0.3, 0, 0], 0).confidence_interval(0.975)
+    assert list(table.loc["M", ["low", "high"]]) == pytest.approx(interval)
+    assert list(table.loc["N", ["mean", "families", "problems"]]) == pytest.approx(
+        [0.15, 2, 2]
+    )
+
+
+def test_the_questions_have_the_plans_comparisons(scores, answers):
+    assert [len(table) for table in answers.values()] == [12, 8, 13, 42, 12, 33]
+    # Each row has one learner, one size and one overlap.
+    assert (sum(list(groups(scores).values())[:-1]) == 3).all()
+
+
+def test_every_case_has_scores_or_a_reason(scores):
+    problems = stored("study_problems").query("included")["problem"]
+    methods = [*study.METHODS, *study.SAMPLERS, BY_COST]
+    cases = pd.MultiIndex.from_product([problems, study.LEARNERS, methods])
+    table = scores.set_index(["problem", "learner", "method"])
+    assert table.index.sort_values().equals(cases.sort_values())
+    failed = table["failed"] != ""
+    assert table.loc[failed, "average_precision":"cost_50"].isna().all(axis=None)
+    assert table[~failed].filter(like="cost").notna().all(axis=None)
+    assert table[~failed].drop(BY_COST, level="method").notna().all(axis=None)
+    # So a problem is left out of every learner's group, or of none.
+    assert (failed.groupby(["problem", "method"]).nunique() == 1).all()
+    assert (2 * scores["rare_rows"] <= scores["rows"]).all()
+
+
+def test_the_manual_has_the_stored_results(scores):
+    page = evidence.PAGE.read_text(encoding="utf-8")
+    assert page == evidence.updated(page)
+    assert set(evidence.SHIPPED_FAMILIES) < set(scores["family"])
+
+
+def clear(gains):
+    """What is clearly above zero, and what is clearly below."""
+    return set(gains.index[gains["low"] > 0]), set(gains.index[gains["high"] < 0])
+
+
+def test_the_planned_verdicts_follow_from_the_stored_results(answers):
+    assert clear(answers["ranking"]) == (set(), {COPIES, UNDER})
+    assert answers["ranking"]["mean"].idxmin() == UNDER
+    assert clear(answers["place"]) == (
+        {("f1", "GICaPS minus SMOTE"), ("f1", f"GICaPS minus {COPIES}")},
+        {("f1", "GICaPS by row minus GICaPS")},
+    )
+    assert answers["place"]["mean"].abs().max() < 0.02
+    assert clear(answers["calls"]) == (set(), {BASELINE, UNDER, BAGGING})
+    assert (answers["cost"]["mean"] > 0).all() and len(clear(answers["cost"])[0]) == 40
+    assert (answers["risks"]["low"] > 0).all()
+    many = "100 or more rare rows"
+    assert clear(answers["when"]) == (set(), {(COPIES, many), ("SMOTE", many)})
+    for method in COPIES, "SMOTE", "GICaPS":
+        best = answers["when"].loc[method, "mean"].nlargest(2)
+        assert set(best.index) == {"Gradient boosting", "Under 30 rare rows"}
+
+
+def test_the_widths_and_counts_are_as_the_manual_says(scores, answers):
+    half = {name: table["high"] - table["mean"] for name, table in answers.items()}
+    ranking = half["ranking"]
+    assert set(ranking.index[ranking <= 0.01]) == {"Class weights", COPIES}
+    assert ranking.drop([UNDER, BAGGING]).max() < 0.018
+    assert ranking[[UNDER, BAGGING]].min() > 0.04
+    assert half["place"]["average_precision"].max() < 0.012
+    assert (half["when"] > 0.01).mean() > 0.5
+    counts = answers["ranking"][["families", "problems"]]
+    assert list(counts.loc["ADASYN"]) == [38, 117 - 9]
+    assert (counts.drop("ADASYN") == [42, 117]).all(axis=None)
+    assert set(scores.query("failed != ''")["method"]) == {"ADASYN"}
+    left_out = stored("study_problems").query("not included")["problem"]
+    assert list(left_out) == ["german", "lymphography"]
+
+
+def test_the_found_verdicts_follow_from_the_stored_results(scores):
+    def ranking(rows):
+        return gains_over_families(scores[rows], "average_precision")
+
+    assert (gains_over_families(scores, "recall")["low"] > 0).all()
+    in_group = groups(scores)
+    by_learner = pd.DataFrame(
+        {learner: ranking(in_group[learner])["mean"] for learner in study.LEARNERS}
+    )
+    assert set(by_learner.loc[[UNDER, BAGGING]].idxmin(axis=1)) == {"Gradient boosting"}
+
+    boosted, few = in_group["Gradient boosting"], in_group["Under 30 rare rows"]
+    both = ranking(boosted & few).loc[["SMOTE", "GICaPS"]]
+    assert (both["mean"].round(1) == 0.1).all() and (both["low"] < 0).all()
+    for rows in boosted & ~few, few & ~boosted:
+        assert ranking(rows).loc[both.index, "mean"].max() < 0.01
+
+    others = scores[~scores["family"].isin(evidence.SHIPPED_FAMILIES)]
+    lead = planned_answers(others)["place"].loc["f1", "GICaPS minus SMOTE"]
+    assert lead["low"] < 0 < lead["mean"]
+    cost = planned_answers(scores[in_group["At most a tenth rare"]])["cost"]
+    assert (cost["mean"] > 0).all() and (cost["low"] > 0).mean() < 0.5
+
+    new_rows = study_new_rows()
+    ratio = new_rows.loc["GICaPS"] / new_rows.loc["SMOTE"]
+    assert ratio["intrusion"] < 0.5 and ratio["novelty"] > 1
+    assert new_rows["intrusion"].idxmax() == "polynom-fit-SMOTE"
