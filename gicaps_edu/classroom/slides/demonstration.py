@@ -214,7 +214,8 @@ def _evidence(lesson: list[Part]) -> list[Slide]:
             quote("None clearly improves"),
             *_lines("<strong>Better rows need not make a better model.</strong>"),
             heading="More alarms, but no better ranking",
-            say="A lower threshold also raises more alarms, and needs no new rows.",
+            say="These are over a hundred problems. GICaPS makes slightly better calls "
+            "than SMOTE. But a tuned threshold does about as well, with no new rows.",
         ),
         _slide(
             45,
