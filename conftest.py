@@ -2,6 +2,8 @@ import os
 
 # The kernels that nbval starts inherit this; a progress bar is not a result.
 os.environ["TQDM_DISABLE"] = "1"
+# Each core has a process of tests already, so threads would only compete.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
 def pytest_collectstart(collector):
