@@ -83,7 +83,7 @@ def test_the_fast_path_gives_the_oracles_lands(kind, n_features, monkeypatch):
 
 
 def test_threads_change_nothing():
-    X, y = awkward("plain", 5000, 3), np.arange(5000) >= 500
+    X, y = awkward("plain", 20_000, 8), np.arange(20_000) >= 300
     a, b = join_neighbours(X, ~y, 10)
     with threadpool_limits(1):
         alone = find_lands(X, y, a, b)

@@ -19,6 +19,7 @@ from gicaps_edu.geometry._search.tiles import tiles
 
 CROWDED = 0.03  # with more of a tile within reach, it is quicker to try all of it
 JOB_PAIRS = 2**22  # of a segment and a row: the most that a job may have to return
+THREAD_FEATURES = 7  # with fewer, jobs are so small that threads only queue
 
 
 class Found(NamedTuple):
@@ -41,7 +42,8 @@ def may_intrude(
     """Pairs (segment, row) that hold every intruder, or at least the outermost two."""
     first, last = np.full(len(a), np.inf), np.full(len(a), -np.inf)
     jobs = _jobs(points, rows, a, b, ab_ab, outermost)
-    for segment, row, foot, blur in _in_batches(in_threads(call, jobs)):
+    run = in_threads if points.shape[1] >= THREAD_FEATURES else map
+    for segment, row, foot, blur in _in_batches(run(call, jobs)):
         if outermost:  # drop rows that are clearly between two sure intruders
             low, high = foot - blur, foot + blur
             np.fmin.at(first, segment, high)
