@@ -1,8 +1,6 @@
 """Look at a table before and after a sampler."""
 
 from dataclasses import dataclass
-from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,10 +10,10 @@ from gicaps_edu import measures
 from gicaps_edu._intake.wording import bullets, counted, listing, quote
 from gicaps_edu._progress import progress
 from gicaps_edu._types import Indices
-from gicaps_edu._writing import write_new
 from gicaps_edu.evaluation.auditing.change import Change, resample, samplers_in
 from gicaps_edu.evaluation.auditing.findings import findings
 from gicaps_edu.evaluation.auditing.views import DRAWN_ROWS, View, sample, view_of
+from gicaps_edu.evaluation.page import Page
 from gicaps_edu.tables.source import source_name
 
 if TYPE_CHECKING:
@@ -29,7 +27,7 @@ PICTURED_CLASSES = 3
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Audit:
+class Audit(Page):
     """What a sampler did. A notebook shows it as a report, and `print` as text.
 
     `measures` has a row for each class, `findings` says what stands out, and `notes`
@@ -50,29 +48,10 @@ class Audit:
 
         return audit_pictures(self.measures, self._views)
 
-    def save(self, path: str | PathLike[str]) -> Path:
-        """Write one self-contained HTML file, and return the path that holds it.
-
-        If `path` holds something else already, the file gets a number: audit-2.html.
-        """
-        path = Path(path).expanduser()
-        if path.suffix.lower() not in (".html", ".htm"):
-            raise ValueError(f"The name must end in .html: {quote(path.name)}.")
-        return write_new(path, self._html(whole_page=True).encode("utf-8"))
-
     def _html(self, whole_page: bool) -> str:
         from gicaps_edu.plots.report import report_html
 
         return report_html(self, whole_page)
-
-    def _ipython_display_(self) -> None:
-        from IPython.display import display
-
-        # Pictures are outputs of their own, which GitHub shows and nbval skips.
-        words = {"text/html": self._html(whole_page=False), "text/plain": repr(self)}
-        display(words, raw=True)
-        for picture in self.pictures():
-            display(picture)
 
     def __repr__(self) -> str:
         table = self.measures.to_string(float_format="{:.2f}".format, na_rep="–")

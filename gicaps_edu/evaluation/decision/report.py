@@ -1,8 +1,6 @@
 """A comparison's recommendation, as an object to use and a page to send."""
 
 from dataclasses import dataclass, replace
-from os import PathLike
-from pathlib import Path
 from textwrap import fill
 from typing import TYPE_CHECKING, Any, Self
 
@@ -12,7 +10,6 @@ from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
 from gicaps_edu._intake.wording import listing, quote
-from gicaps_edu._writing import write_new
 from gicaps_edu.evaluation.comparison.classifier import RemedyClassifier
 from gicaps_edu.evaluation.comparison.differences import (
     interval,
@@ -24,6 +21,7 @@ from gicaps_edu.evaluation.comparison.run import Run, run_of
 from gicaps_edu.evaluation.comparison.scores import LOSSES
 from gicaps_edu.evaluation.decision import advice, curves
 from gicaps_edu.evaluation.decision.last_check import LastCheck, confusion, last_check
+from gicaps_edu.evaluation.page import Page
 
 if TYPE_CHECKING:
     from gicaps_edu.plots.style import Picture
@@ -33,7 +31,7 @@ PICTURED = 3
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Decision:
+class Decision(Page):
     """Which `method` to use. A notebook shows it as a report, and `print` as text.
 
     `advice` gives the reasons in words, and `score` is what decided.
@@ -126,16 +124,6 @@ class Decision:
             )
         return pictures
 
-    def save(self, path: str | PathLike[str]) -> Path:
-        """Write one self-contained HTML file, and return the path that holds it.
-
-        If `path` holds something else already, the file gets a number: report-2.html.
-        """
-        path = Path(path).expanduser()
-        if path.suffix.lower() not in (".html", ".htm"):
-            raise ValueError(f"The name must end in .html: {quote(path.name)}.")
-        return write_new(path, self._html(whole_page=True).encode("utf-8"))
-
     def _pictured(self, risks: pd.DataFrame) -> list[str]:
         """A method that only moves the threshold has the baseline's risks."""
         means = advice.by_fold(self.results, self.score).mean()
@@ -152,15 +140,6 @@ class Decision:
         from gicaps_edu.plots.decision import decision_html
 
         return decision_html(self, whole_page)
-
-    def _ipython_display_(self) -> None:
-        from IPython.display import display
-
-        # Pictures are outputs of their own, which GitHub shows and nbval skips.
-        words = {"text/html": self._html(whole_page=False), "text/plain": repr(self)}
-        display(words, raw=True)
-        for picture in self.pictures():
-            display(picture)
 
     def __repr__(self) -> str:
         return "\n".join(
