@@ -47,6 +47,14 @@ def drag(page, control, across, down):
     page.mouse.up()
 
 
+def choose_next(page, control):
+    """Open a list with the mouse, and take another entry. Its pop-up is no element."""
+    at_end = control.evaluate("list => list.selectedIndex === list.length - 1")
+    control.click()
+    page.keyboard.press("Home" if at_end else "ArrowDown")
+    page.keyboard.press("Enter")
+
+
 @pytest.mark.parametrize("name", DECKS)
 def test_every_press_shows_a_new_slide_that_a_room_can_read(page, decks, name):
     count, before, faults = open_deck(page, decks / f"{name}.html"), None, {}
@@ -89,11 +97,14 @@ def test_a_slide_opens_by_its_address_and_survives_a_reload(page, decks, size):
 def test_a_live_figure_answers_and_gives_the_keys_back(page, decks, name, number):
     open_deck(page, decks / f"{name}.html", number)
     figure = page.locator("section.present .live")
-    control = figure.locator(".handle:nth-child(3), input[type=range]").first
+    control = figure.locator(".handle:nth-child(3), input[type=range], select").first
     caption = figure.locator(".gicaps-caption")
     for turn, key in enumerate(FORWARD):
         before, side = caption.text_content(), (-1) ** turn
-        drag(page, control, 90 * side, 60 * side)
+        if control.evaluate("control => control.matches('select')"):
+            choose_next(page, control)
+        else:
+            drag(page, control, 90 * side, 60 * side)
         expect(caption).not_to_have_text(before)
         assert page.evaluate(FAULTS) == []
         page.keyboard.press(key)
