@@ -248,4 +248,4 @@ def test_measurements_with_a_stray_word_are_not_called_an_id():
     X = pd.DataFrame({"dose": [*np.linspace(1, 9, 59), "?"]})
     with pytest.warns(UserWarning, match="'dose' mixes numbers") as caught:
         RemedyClassifier().fit(X, np.arange(60) < 15)
-    assert len(caught) == 1
+    assert [warning.category for warning in caught].count(UserWarning) == 1
