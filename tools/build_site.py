@@ -15,13 +15,14 @@ from hatchling.builders.wheel import WheelBuilder
 from jinja2 import Template
 from sphinx.cmd.build import build_main
 
+from gicaps_edu.classroom.course import lesson_files
 from gicaps_edu.classroom.slides import write_decks
 from tools.website.lessons import for_reading, main_terms
 from tools.website.reference import api_reference
 
 ROOT = Path(__file__).parents[1]
 CREDITS, GLOSSARY = "gicaps_edu/datasets/SOURCES.md", "notebooks/glossary.md"
-LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+LESSONS = [file for file in lesson_files() if file.suffix == ".ipynb"]
 INVITATION = (
     "**[Read the first lesson](notebooks/00_start_here.ipynb)**, "
     "or **[get the course](get.md)** to run it."
@@ -43,7 +44,7 @@ def build_site(site: Path) -> None:
 def _write_downloads(folder: Path) -> str:
     """Write the notebooks, the glossary and the wheel, and return the wheel's name."""
     folder.mkdir(parents=True)
-    for file in [*LESSONS, ROOT / GLOSSARY]:
+    for file in lesson_files():
         shutil.copy(file, folder)
     builder = WheelBuilder(str(ROOT))
     (wheel,) = builder.build(directory=str(folder), versions=["standard"])
