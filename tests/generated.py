@@ -167,3 +167,18 @@ def generate(name, seed=0, sort=False):
         part.iloc[rows].reset_index(drop=True) for part in (made.table, made.classes)
     )
     return replace(made, table=table, classes=classes)
+
+
+def check_possible(made, features):
+    """Every saved value is one that its column could have held."""
+    for name, values in features.items():
+        held = made.table[name].dropna()
+        if name in made.dates:
+            assert pd.to_datetime(values).isin(pd.to_datetime(held)).all()
+        elif name in made.ticks:
+            assert set(values) == {0, 1}
+        elif held.dtype.kind not in "if":
+            assert set(values) <= {*held, "missing"}
+        else:
+            assert values.between(held.min(), held.max()).all()
+            assert (values % 1 == 0).all() == (held % 1 == 0).all()

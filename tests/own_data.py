@@ -14,6 +14,7 @@ import pytest
 from gicaps_edu import read_table
 from gicaps_edu.lesson import NO_LONGER
 from gicaps_edu.plots.style import Picture
+from tests.generated import check_possible
 from tests.lessons import LESSONS
 
 # A warning of compare's that any small table may bring. All others are failures.
@@ -79,7 +80,7 @@ def check_run(made, folder, lesson):
     assert list(balanced) == list(test) == list(made.table.columns.drop(made.ids))
     assert balanced[made.label].value_counts().nunique() == 1
     assert set(balanced[made.label]) == set(test[made.label]) == set(made.classes)
-    check_possible(made, balanced[invented])
+    check_possible(made, balanced[invented].iloc[:, :-1])
 
     rows = [lesson[side].X.index for side in ("train", "test")]
     assert sorted([*rows[0], *rows[1]]) == list(made.table[made.label].dropna().index)
@@ -93,20 +94,6 @@ def check_run(made, folder, lesson):
     if made.groups:
         assert not set.intersection(*(set(made.table[made.groups][r]) for r in rows))
     check_model(made, folder, lesson)
-
-
-def check_possible(made, invented):
-    for name, values in invented.iloc[:, :-1].items():
-        held = made.table[name].dropna()
-        if name in made.dates:
-            assert pd.to_datetime(values).isin(pd.to_datetime(held)).all()
-        elif name in made.ticks:
-            assert set(values) == {0, 1}
-        elif held.dtype.kind not in "if":
-            assert set(values) <= {*held, "missing"}
-        else:
-            assert values.between(held.min(), held.max()).all()
-            assert (values % 1 == 0).all() == (held % 1 == 0).all()
 
 
 def check_real(made, part, rows, decisions):

@@ -13,7 +13,7 @@ from gicaps_edu import GICaPS, RemedyClassifier, audit, compare, read_table
 from gicaps_edu.sampling import OnTable
 from gicaps_edu.tables import example_file, save_run, tidy
 from gicaps_edu.tables.source import source_lines
-from tests.generated import FAMILY, generate
+from tests.generated import FAMILY, check_possible, generate
 
 # For shuffled tables, and for sorted ones.
 SAMPLERS = [GICaPS, ClusterCentroids, SMOTEENN], [SMOTE, RandomUnderSampler]
@@ -89,17 +89,10 @@ def check_saved(made, train, sampler, tmp_path):
     if sampler is not SMOTEENN:
         assert saved[made.label].value_counts().nunique() == 1
         assert set(saved[made.label]) == set(made.classes)
-    for name in saved.columns[:-2]:
-        held, values = made.table[name].dropna(), saved[name]
-        if name in made.dates:
-            assert pd.to_datetime(values).isin(pd.to_datetime(held)).all()
-        elif name in made.ticks:
-            assert set(values) == {0, 1}
-        elif held.dtype.kind not in "if":
-            assert set(values) <= {*held, "missing"}
-        else:
-            assert values.between(held.min(), held.max()).all()
-            assert (values.dtype.kind == "i") == (held % 1 == 0).all()
+    check_possible(made, saved.iloc[:, :-2])
+    for name in saved.columns[:-2].difference([*made.dates, *made.ticks]):
+        if (held := made.table[name].dropna()).dtype.kind in "if":
+            assert (saved[name].dtype.kind == "i") == (held % 1 == 0).all()
     if made.key:
         real = saved[~saved["invented"]].set_index(made.key)
         held = made.table.set_index(made.key).loc[real.index, real.columns[:-1]]
