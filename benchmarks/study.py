@@ -32,6 +32,7 @@ from gicaps_edu import GICaPS, compare
 from gicaps_edu._progress import progress
 from gicaps_edu._writing import create
 from gicaps_edu.evaluation.comparison import remedies
+from gicaps_edu.evaluation.comparison.folds import dealt_splits
 from gicaps_edu.evaluation.comparison.run import run_of
 from gicaps_edu.evaluation.differences import mean_scores
 from gicaps_edu.experiments.study import BY_ROW, PRICES
@@ -40,6 +41,7 @@ from gicaps_edu.measures import correlation_drift, intrusion, novelty
 ROOT = Path(__file__).parents[1]
 STORE, PARTS = ROOT / "gicaps_edu" / "experiments", ROOT / "build" / "study"
 N_SPLITS, MOST_ROWS = 5, 5_000
+SEED = int(np.random.default_rng(0).integers(2**30))  # of the first fold
 SAME_ROWS = {"crx": "australian"}
 LEARNERS = {
     "k-NN": KNeighborsClassifier(),
@@ -113,6 +115,11 @@ def describe(name: str, X: np.ndarray, y: np.ndarray) -> dict[str, Any]:
         "overlap": np.mean(~is_rare[nearest[is_rare]]),
         "included": min(is_rare.sum(), np.sum(~is_rare)) >= N_SPLITS,
     }
+
+
+def folds(X: np.ndarray, y: np.ndarray, n_splits: int, seed: int) -> list[tuple]:
+    """Stratified folds that keep equal rows together."""
+    return dealt_splits(y, np.unique(X, axis=0, return_inverse=True)[1], n_splits, seed)
 
 
 def measure_scores(
@@ -197,6 +204,13 @@ def _named(work: Callable[[str], Tables], name: str) -> tuple[str, Tables]:
     return name, work(name)
 
 
+def store(tables: Tables) -> None:
+    """Write the tables into the package."""
+    for kind, table in tables.items():
+        path = STORE / f"study_{kind}.csv"
+        table.to_csv(path, index=False, float_format="%.4f", lineterminator="\n")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--jobs", type=int, default=-1, help="problems at once")
@@ -213,10 +227,7 @@ def main() -> None:
             )
             stack.enter_context(Client(cluster))
             stack.enter_context(parallel_config("dask"))
-        tables = run(problem_names(), measure, PARTS, options.jobs)
-    for kind, table in tables.items():
-        path = STORE / f"study_{kind}.csv"
-        table.to_csv(path, index=False, float_format="%.4f", lineterminator="\n")
+        store(run(problem_names(), measure, PARTS, options.jobs))
 
 
 if __name__ == "__main__":
