@@ -43,7 +43,8 @@ class GICaPS(TableSampler, BaseOverSampler):
     jitter : float
         The size of added noise, in standard deviations of a feature within the class.
     standardize : bool
-        Do the geometry on standardised features. Rows come back in your units.
+        Measure distances in standard deviations, so that no feature decides by its
+        unit alone. `False` measures in X's units. Rows always come back in X's units.
     random_state : int, RandomState, Generator or None
         An int gives the same rows each time.
     shares : "length" or "row"
@@ -82,7 +83,7 @@ class GICaPS(TableSampler, BaseOverSampler):
         margin: float = 0.1,
         length_cap: float | None = 3.0,
         jitter: float = 0.0,
-        standardize: bool = False,
+        standardize: bool = True,
         random_state: Seed = None,
         shares: Literal["length", "row"] = "length",
     ) -> None:

@@ -33,7 +33,8 @@ class GICaPSUnderSampler(TableSampler, BaseUnderSampler):
         The number of k-means clusters in a class; never more than the rows to keep.
         `None` takes one for every three rows to keep, and at most 500.
     standardize : bool
-        Do the geometry on standardised features.
+        Measure distances and angles on standardised features, so that no feature
+        decides by its unit alone. `False` measures in X's units.
     random_state : int, RandomState, Generator or None
         An int gives the same rows each time.
 
@@ -55,7 +56,7 @@ class GICaPSUnderSampler(TableSampler, BaseUnderSampler):
         *,
         sampling_strategy: Any = "auto",
         n_clusters: int | None = None,
-        standardize: bool = False,
+        standardize: bool = True,
         random_state: Seed = None,
     ) -> None:
         self.sampling_strategy = sampling_strategy

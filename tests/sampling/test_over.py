@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,6 +13,8 @@ from gicaps_edu.geometry import grow_class, point_at
 from gicaps_edu.measures import correlation_drift, intrusion, mean_gap
 from gicaps_edu.sampling import smote
 from tests import oracle
+
+in_units = partial(GICaPS, standardize=False)
 
 
 def random_problem(seed):
@@ -27,9 +31,9 @@ def test_every_promise_against_the_oracle(seed, land):
     X, y, rng = random_problem(seed)
     k, m = rng.choice([None, 1, 3, 10]), rng.choice([None, None, 2, 5, 100])
     margin, rows = rng.choice([0, 0.1, 0.9]), X.tolist()
-    sampler = GICaPS(
-        k_neighbors=k, m_neighbors=m, land=land, margin=margin, random_state=seed
-    )
+    options = dict(k_neighbors=k, m_neighbors=m, land=land, margin=margin)
+    sampler = GICaPS(standardize=seed % 4 == 0, random_state=seed, **options)
+    seen = (X / X.std(axis=0)).tolist() if sampler.standardize else rows
     X_all, y_all = sampler.fit_resample(X, y)
     segments, (a, b, position) = sampler.segments_, sampler.provenance_.values.T
     a, b = a.astype(int), b.astype(int)
@@ -41,10 +45,10 @@ def test_every_promise_against_the_oracle(seed, land):
     assert_array_equal(sampler.fit_resample(X, y)[0], X_all)
     for label in (1, 2):
         pairs = segments.loc[segments["label"] == label, ["a", "b"]].to_numpy()
-        assert set(map(frozenset, pairs)) == oracle.segments(rows, y, label, k)
+        assert set(map(frozenset, pairs)) == oracle.segments(seen, y, label, k)
         assert len(pairs) == len(set(map(frozenset, pairs)))
     for segment in segments.itertuples():
-        start, end = oracle.land(rows, y, segment.a, segment.b, margin, m, land)
+        start, end = oracle.land(seen, y, segment.a, segment.b, margin, m, land)
         assert_allclose([segment.land_start, segment.land_end], [start, end], atol=1e-7)
         here = position[(a == segment.a) & (b == segment.b)]
         assert len(here) == segment.n_new
@@ -58,7 +62,7 @@ def test_shares_by_row_against_the_oracle(seed):
     n, margin = rng.choice([3, 5000, 5001]), rng.choice([0, 0.1, 0.9])
     options = dict(k_neighbors=k, length_cap=cap, margin=margin, random_state=seed)
     options["sampling_strategy"] = {1: np.sum(y == 1) + n}
-    default, sampler = GICaPS(**options), GICaPS(shares="row", **options)
+    default, sampler = in_units(**options), in_units(shares="row", **options)
     default.fit_resample(X, y)
     new = sampler.fit_resample(X, y)[0][len(X) :]
     a, b, position = (column.to_numpy() for _, column in sampler.provenance_.items())
@@ -87,7 +91,7 @@ def test_shares_by_row_against_the_oracle(seed):
 @pytest.mark.parametrize("margin", [0, 0.1, np.nextafter(1, 0)])
 def test_a_row_that_is_hemmed_in_still_gets_its_share(margin):
     X = np.array([0, 1, 5, 1e-90, 1 - 1e-10, *range(6, 16)])[:, None]
-    sampler = GICaPS(shares="row", k_neighbors=1, margin=margin, random_state=0)
+    sampler = in_units(shares="row", k_neighbors=1, margin=margin, random_state=0)
     sampler.fit_resample(X, np.arange(15) < 3)
     a, b, position = sampler.provenance_.to_numpy().T
     assert np.all((position > 0) & (position < 1))
@@ -99,14 +103,14 @@ def test_the_function_that_lessons_show_gives_the_samplers_rows(shares):
     X, y = article.draw(0, majority_high=300)
     grown = grow_class(X, y == 0, 290, np.random.default_rng(5), shares=shares)
     a, b = grown.a[grown.segment], grown.b[grown.segment]
-    new = GICaPS(shares=shares, random_state=5).fit_resample(X, y)[0][310:]
+    new = in_units(shares=shares, random_state=5).fit_resample(X, y)[0][310:]
     assert_array_equal(new, point_at(X[a], X[b], grown.position))
 
 
 def test_ties_between_decimals_follow_the_decimals_and_not_their_rounding():
     X, y, _ = random_problem(7)
     X = np.round(X / 10 + 0.3, 1)
-    sampler = GICaPS(k_neighbors=None)
+    sampler = in_units(k_neighbors=None)
     sampler.fit_resample(X, y)
     for s in sampler.segments_.itertuples():
         expected = np.array(oracle.land(oracle.exact(X), y, s.a, s.b), dtype=float)
@@ -118,7 +122,7 @@ def test_ties_between_decimals_follow_the_decimals_and_not_their_rounding():
 def test_segments_and_lands_move_with_the_data(n_features, land):
     X = np.random.default_rng(0).normal(size=(300, n_features))
     y, turn = np.arange(300) < 40, ortho_group.rvs(n_features, random_state=0)
-    here, there = GICaPS(land=land, random_state=0), GICaPS(land=land, random_state=0)
+    here, there = (in_units(land=land, random_state=0) for _ in range(2))
     new_here = here.fit_resample(X, y)[0]
     new_there = there.fit_resample(250 * X @ turn + 1e4, y)[0]
     scaled = here.segments_.assign(length=250 * here.segments_["length"])
@@ -170,17 +174,31 @@ def test_the_cap_bounds_an_outliers_share():
     X.loc[typo, "age"] = 999
 
     def share(cap):
-        sampler = GICaPS(length_cap=cap, random_state=0)
+        sampler = in_units(length_cap=cap, random_state=0)
         sampler.fit_resample(X, y)
         return (sampler.provenance_[["a", "b"]] == typo).any(axis=1).mean()
 
     assert share(3) < 0.15 < 0.7 < share(None)
 
 
-def test_standardize_ignores_units_and_returns_the_users(X, y):
+def test_age_beside_income_puts_no_new_row_among_the_majority():
+    rng = np.random.default_rng(0)
+    ill = np.arange(360) < 60
+    age = np.where(ill, rng.choice([20, 80], 360), 50) + rng.uniform(-10, 10, 360)
+    X = np.column_stack([age, rng.normal(50_000, 15_000, 360)])
+
+    def among_the_majority(sampler):
+        new_age = sampler.fit_resample(X, ill)[0][360:, 0]
+        return np.mean(abs(new_age - 50) < 10)
+
+    assert among_the_majority(GICaPS(random_state=0)) == 0
+    assert among_the_majority(in_units(random_state=0)) > 0.02
+
+
+def test_the_default_ignores_units_and_returns_the_users(X, y):
     units = pd.Series({"height": 1e4, "weight": 1.0})
     X = X.assign(constant=0.1)
-    sampler = GICaPS(standardize=True, k_neighbors=2, random_state=0)
+    sampler = GICaPS(k_neighbors=2, random_state=0)
     plain = sampler.fit_resample(X, y)[0]
     stretched = sampler.fit_resample(X.assign(**(X[units.index] * units)), y)[0]
     assert_allclose(stretched[units.index], plain[units.index] * units)

@@ -46,11 +46,11 @@ def test_kept_rows_keep_their_index(X, y):
     pd.testing.assert_series_equal(y_kept, y.iloc[sampler.sample_indices_])
 
 
-def test_the_origin_of_the_units_does_not_matter():
+def test_the_units_and_their_origin_do_not_matter():
     X, y = np.random.default_rng(0).normal(size=(300, 3)), np.arange(300) < 40
     here, there = GICaPSUnderSampler(random_state=0), GICaPSUnderSampler(random_state=0)
     here.fit_resample(X, y)
-    there.fit_resample(X + 1e6, y)
+    there.fit_resample(X * [1, 1e4, 0.01] + 1e4, y)
     assert_array_equal(here.sample_indices_, there.sample_indices_)
 
 
