@@ -1,0 +1,235 @@
+"""From a model's scores to calibrated probabilities, and from a goal to a threshold."""
+
+from dataclasses import asdict, dataclass
+from math import ceil, log
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from scipy.optimize import brentq
+from scipy.special import expit, logit
+from scipy.stats import binom
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import precision_recall_curve
+
+from gicaps_edu._types import Floats, Mask
+
+CONFIDENCE = 0.9  # with which min_recall holds on new data
+TINY = 1e-15  # keeps the logarithm of a probability finite
+MEANINGS = {  # by goal: what it means, and its upper limit
+    "miss_cost": (
+        "how many false positives cost as much as one false negative",
+        np.inf,
+    ),
+    "min_recall": ("the share of positive rows that must be found, such as 0.9", 1),
+    "capacity": ("the share of all rows that can be flagged, such as 0.05", 1),
+}
+PLAIN_METHODS = {  # by goal: the name of the plain model, held to it
+    "miss_cost": "Threshold by cost",
+    "min_recall": "Threshold by recall",
+    "capacity": "Threshold by capacity",
+}
+
+
+@dataclass(frozen=True)
+class Goal:
+    """What the user needs of a model: at most one of three things."""
+
+    miss_cost: float | None = None
+    min_recall: float | None = None
+    capacity: float | None = None
+
+    def __post_init__(self) -> None:
+        if len(self.settings) > 1:
+            raise ValueError(
+                "Give one goal only, since each sets the threshold. You gave "
+                f"{' and '.join(self.settings)}."
+            )
+        for name, value in self.settings.items():
+            meaning, limit = MEANINGS[name]
+            is_number = isinstance(value, Real) and not isinstance(value, bool)
+            if not (is_number and 0 < value < limit):
+                below = " and below 1" if limit == 1 else ""
+                raise ValueError(
+                    f"{name} is {meaning}. It must be a number above 0{below}, "
+                    f"not {value!r}."
+                )
+
+    def __bool__(self) -> bool:
+        return bool(self.settings)
+
+    def __str__(self) -> str:
+        if self.miss_cost is not None:
+            return f"a false negative costs {self.miss_cost:g} times a false positive"
+        if self.min_recall is not None:
+            return f"recall must be at least {100 * self.min_recall:g}%"
+        if self.capacity is not None:
+            return f"{100 * self.capacity:g}% of rows can be flagged"
+        return "no goal"
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The goal as a keyword argument, or an empty dict."""
+        return {k: value for k, value in asdict(self).items() if value is not None}
+
+    @property
+    def name(self) -> str:
+        """The argument that gives the goal, or "" if there is none."""
+        return next(iter(self.settings), "")
+
+    @property
+    def method(self) -> str | None:
+        """The name of the plain model, held to this goal."""
+        return PLAIN_METHODS.get(self.name)
+
+    @property
+    def score(self) -> str:
+        """What methods are judged by."""
+        scores = {"miss_cost": "cost", "min_recall": "precision", "capacity": "recall"}
+        return scores.get(self.name, "f1")
+
+    @property
+    def beside(self) -> str | None:
+        """The score that shows whether the goal was met."""
+        return {"min_recall": "recall", "capacity": "flagged"}.get(self.name)
+
+    @property
+    def positives_needed(self) -> int:
+        """The smallest n for which the lowest of n positive scores is low enough."""
+        if self.min_recall is None:
+            return 1
+        return ceil(log(1 - CONFIDENCE) / log(self.min_recall))
+
+    def threshold(
+        self, truth: Mask, scores: Floats, n_groups: int | None = None
+    ) -> float:
+        """The score above which to flag a row, from held-out rows and their scores.
+
+        If the positive rows come in groups, only `n_groups` of them are independent.
+        """
+        if self.miss_cost is not None:
+            return 1 / (1 + self.miss_cost)
+        if self.capacity is not None:
+            highest_left = np.sort(scores)[::-1][int(self.capacity * len(scores))]
+            return _halfway(highest_left, scores[scores > highest_left], highest_left)
+        if self.min_recall is None:
+            return best_threshold(truth, scores)
+        positives = np.sort(scores[truth])
+        n = n_groups or len(positives)
+        if n < self.positives_needed:
+            raise ValueError(
+                f"min_recall={self.min_recall} needs at least {self.positives_needed} "
+                f"positive {'groups' if n_groups else 'rows'} to validate on, and "
+                f"there are {n}. Collect more, or lower min_recall."
+            )
+        k = safe_rank(n, self.min_recall)
+        lowest_flagged = positives[(k - 1) * len(positives) // n]
+        return _halfway(lowest_flagged, scores[scores < lowest_flagged], -np.inf)
+
+
+def safe_rank(n: int, recall: float) -> int:
+    """The largest k with P(Binomial(n, 1 − recall) ≥ k) ≥ CONFIDENCE.
+
+    A threshold at the k-th lowest of n positive scores then reaches that recall on new
+    data with that confidence (Tong, Feng and Li, 2018).
+    """
+    return int(np.sum(binom.sf(np.arange(n), n, 1 - recall) >= CONFIDENCE))
+
+
+def costs_at(truth: Mask, scores: Floats, thresholds: Floats, miss: float) -> Floats:
+    """The cost per row of flagging the rows that score above each threshold."""
+    misses = np.searchsorted(np.sort(scores[truth]), thresholds, side="right")
+    cleared = np.searchsorted(np.sort(scores[~truth]), thresholds, side="right")
+    return (miss * misses + np.sum(~truth) - cleared) / len(truth)
+
+
+def cheapest_threshold(truth: Mask, scores: Floats, miss: float) -> float:
+    """The threshold with the lowest cost. It may flag everyone, or no one."""
+    cuts = np.unique(scores)
+    thresholds = np.r_[-np.inf, (cuts[:-1] + cuts[1:]) / 2, np.inf]
+    return float(thresholds[costs_at(truth, scores, thresholds, miss).argmin()])
+
+
+def best_threshold(truth: Mask, scores: Floats) -> float:
+    """The threshold with the best F1, halfway between two of the scores."""
+    precision, recall, cuts = precision_recall_curve(truth, scores)
+    f1 = 2 * precision * recall / np.maximum(precision + recall, 1e-12)
+    best = f1[:-1].argmax()
+    return float(cuts[best - 1 : best + 1].mean()) if best else float(cuts[0] - 1e-9)
+
+
+def learn_calibration(truth: Mask, scores: Floats, are_probabilities: bool) -> list:
+    """For each class, a straight line from the model's log odds to the true ones.
+
+    This is Platt scaling. It is fitted to log odds, because resampling shifts those,
+    while it bends the probabilities. Of two classes, only the second needs a line.
+    """
+    lines = []
+    for c in _with_lines(scores):
+        limits = _limits(scores[:, c]) if are_probabilities else None
+        x = _log_odds(scores[:, c], limits)
+        centre, spread = x.mean(), x.std() or 1.0
+        # The light penalty matters only if the scores separate a few rows perfectly.
+        fit = LogisticRegression(C=10).fit((x[:, None] - centre) / spread, truth[:, c])
+        slope, middle = fit.coef_.item(), fit.intercept_.item()
+        if slope <= 0:  # the scores say nothing, which is no reason to reverse them
+            slope, middle = 1e-6, logit(truth[:, c].mean())
+        slope /= spread
+        intercept = middle - slope * centre
+        lines.append({"limits": limits, "slope": slope, "intercept": intercept})
+    return lines
+
+
+def with_means(scores: Floats, means: Floats, lines: list | None = None) -> list:
+    """Move each line up or down, until these rows' probabilities have these means.
+
+    Without `lines`, only the model's odds are scaled, as for a change of prevalence.
+    """
+
+    def excess(intercept: float, x: Floats, mean: float) -> float:
+        return expit(x + intercept).mean() - mean
+
+    moved = []
+    for i, c in enumerate(_with_lines(scores)):
+        line = lines[i] if lines else {"limits": _limits(scores[:, c]), "slope": 1.0}
+        x = line["slope"] * _log_odds(scores[:, c], line["limits"])
+        mean = np.clip(means[c], TINY, 1 - TINY)
+        low, high = logit(mean) - x.max() - 1, logit(mean) - x.min() + 1
+        moved.append(line | {"intercept": brentq(excess, low, high, (x, mean))})
+    return moved
+
+
+def calibrated(scores: Floats, lines: list) -> Floats:
+    """Probabilities that add up to 1, from scores and `learn_calibration`'s lines."""
+    p = np.column_stack(
+        [
+            expit(line["slope"] * _log_odds(column, line["limits"]) + line["intercept"])
+            for column, line in zip(scores.T[-len(lines) :], lines, strict=True)
+        ]
+    )
+    if len(lines) == 1:
+        return np.hstack([1 - p, p])
+    return (p + TINY) / (p + TINY).sum(axis=1, keepdims=True)
+
+
+def _with_lines(scores: Floats) -> list[int]:
+    return [1] if scores.shape[1] == 2 else list(range(scores.shape[1]))
+
+
+def _halfway(score: float, others: Floats, otherwise: float) -> float:
+    """Halfway to the nearest other score, so that rounding cannot decide a tie."""
+    if not len(others):
+        return float(otherwise)
+    return float(score + others[np.abs(others - score).argmin()]) / 2
+
+
+def _limits(p: Floats) -> tuple[float, float]:
+    """Votes give probabilities of 0 and 1. Those count as halfway to the next one."""
+    inside = np.append(p[(p > 0) & (p < 1)], 0.5)
+    low = inside.min() / 2 if p.min() <= 0 else 0
+    high = (1 + inside.max()) / 2 if p.max() >= 1 else 1
+    return max(float(low), TINY), min(float(high), 1 - TINY)
+
+
+def _log_odds(scores: Floats, limits: tuple[float, float] | None) -> Floats:
+    return scores if limits is None else logit(np.clip(scores, *limits))
