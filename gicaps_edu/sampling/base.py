@@ -11,7 +11,7 @@ from sklearn.utils._param_validation import Interval, StrOptions
 
 from gicaps_edu._intake.frames import warn_if_shuffled
 from gicaps_edu._intake.labels import Labels
-from gicaps_edu._intake.table import Table
+from gicaps_edu.sampling.table import Table
 
 COUNT_OR_NONE = [Interval(Integral, 1, None, closed="left"), None]
 

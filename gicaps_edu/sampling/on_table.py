@@ -12,7 +12,7 @@ from gicaps_edu._intake.frames import (
     take_rows,
     warn_if_shuffled,
 )
-from gicaps_edu._intake.resampling import resample
+from gicaps_edu.sampling.resampling import resample
 
 
 class OnTable(BaseEstimator):

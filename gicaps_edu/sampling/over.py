@@ -9,14 +9,15 @@ import pandas as pd
 from imblearn.over_sampling.base import BaseOverSampler
 from sklearn.utils._param_validation import Interval, StrOptions
 
+from gicaps_edu._intake.frames import take_rows
 from gicaps_edu._intake.labels import Labels
 from gicaps_edu._intake.limits import check_neighbours, check_result
-from gicaps_edu._intake.table import Table, take_rows
 from gicaps_edu._types import Floats, Indices, Points, Seed, generator
 from gicaps_edu.geometry.lands import find_classmates, find_lands
 from gicaps_edu.geometry.method import Growth, grow_class
 from gicaps_edu.geometry.neighbours import SMALLEST, distinct_rows
 from gicaps_edu.sampling.base import COUNT_OR_NONE, TableSampler, shared_constraints
+from gicaps_edu.sampling.table import Table
 
 
 class GICaPS(TableSampler, BaseOverSampler):

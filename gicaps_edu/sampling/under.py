@@ -8,11 +8,11 @@ from sklearn.cluster import KMeans
 
 from gicaps_edu._intake.frames import take_rows
 from gicaps_edu._intake.labels import Labels
-from gicaps_edu._intake.table import Table
 from gicaps_edu._types import Indices, Points, Seed, generator
 from gicaps_edu.geometry.angles import angular_spread, pick_by_angle, quotas
 from gicaps_edu.geometry.neighbours import distinct_rows
 from gicaps_edu.sampling.base import COUNT_OR_NONE, TableSampler, shared_constraints
+from gicaps_edu.sampling.table import Table
 
 KEPT_PER_CLUSTER = 3
 MAX_DEFAULT_CLUSTERS = 500

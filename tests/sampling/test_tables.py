@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
 from gicaps_edu import GICaPS
-from gicaps_edu._intake.table import Table
+from gicaps_edu.sampling.table import Table
 
 COUNT = np.arange(26) % 7
 WORDS = np.array(["north", "south", "east"])[np.arange(26) % 3]

@@ -15,7 +15,6 @@ from sklearn.utils.validation import has_fit_parameter
 from gicaps_edu._intake.columns import Kind, kind_of
 from gicaps_edu._intake.gaps import fill, learn_fills
 from gicaps_edu._intake.origins import find_origins
-from gicaps_edu._intake.resampling import resample
 from gicaps_edu._types import Floats, Indices
 from gicaps_edu.evaluation.comparison import models, needs
 from gicaps_edu.evaluation.comparison.preparation import (
@@ -30,6 +29,7 @@ from gicaps_edu.evaluation.comparison.remedies import (
     sampler_of,
 )
 from gicaps_edu.sampling.base import TableSampler
+from gicaps_edu.sampling.resampling import resample
 
 
 def model_has(name: str) -> Callable[[Any], bool]:

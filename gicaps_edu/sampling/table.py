@@ -1,5 +1,6 @@
 """The layer between a user's X and the geometry, which sees only floats."""
 
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from gicaps_edu._intake.columns import (
+    EXACT,
     Kind,
     as_floats,
     check_values,
@@ -22,7 +24,6 @@ from gicaps_edu._intake.frames import (
     is_other_frame,
     take_rows,
 )
-from gicaps_edu._intake.possible import floats_like, whole_between
 from gicaps_edu._types import Floats, Fractions, Indices, Points
 from gicaps_edu.geometry._search.blocks import blocks
 from gicaps_edu.geometry.projection import point_at
@@ -83,7 +84,7 @@ class Table:
                 changed[j] = floats_like(values, new[:, i])
             elif self.kinds[j] is Kind.WHOLE:
                 extra = 0 if noise is None else noise[:, i]
-                changed[j] = whole_between(values[near], values[far], fraction, extra)
+                changed[j] = _whole_between(values[near], values[far], fraction, extra)
         rows = np.append(np.arange(self.n_rows), near)
         result = self._copies_with(rows, changed)
         if is_other_frame(self.given):
@@ -132,6 +133,35 @@ class Table:
             return np.ascontiguousarray(self.data, dtype=float)
         columns = [_exactly(self._column(j), self.kinds[j]) for j in self.numeric]
         return np.ascontiguousarray(np.array(columns).T)
+
+
+def floats_like(real: NDArray, new: Floats) -> NDArray:
+    """New values in the type of the real ones; decimals keep their number of places."""
+    if isinstance(real.flat[0], Decimal):
+        places = max(0, *(-int(Decimal(str(v)).as_tuple().exponent) for v in real))
+        return np.array([Decimal(f"{value:.{places}f}") for value in new])
+    if real.dtype.kind == "f" and real.dtype.itemsize < 8:  # noise must not overflow
+        new = np.clip(new, np.finfo(real.dtype).min, np.finfo(real.dtype).max)
+    return new.astype(real.dtype, copy=False)
+
+
+def _whole_between(
+    near: NDArray, far: NDArray, fraction: Fractions, noise: Floats | float
+) -> NDArray:
+    """The whole numbers nearest to a fraction of the way from `near` to `far`.
+
+    A half rounds towards `near`, in every column alike. So dummy columns keep exactly
+    one category, also in the middle of a segment.
+    """
+    dtype = near.dtype
+    large = too_large_for_floats(np.append(near, far)) or np.max(np.abs(noise)) > EXACT
+    near, far = (end.astype(object if large else np.int64) for end in (near, far))
+    step = (far - near).astype(float) * fraction + noise
+    step = np.sign(step) * np.ceil(np.abs(step) - 0.5)
+    values = near + (np.frompyfunc(int, 1, 1)(step) if large else step.astype(np.int64))
+    if dtype.kind in "iu":  # noise must not wrap around
+        values = np.clip(values, np.iinfo(dtype).min, np.iinfo(dtype).max)
+    return values.astype(dtype)
 
 
 def _exactly(column: Any, kind: Kind) -> Floats:

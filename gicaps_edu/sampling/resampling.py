@@ -1,5 +1,6 @@
 """Run any sampler on a real table, and keep its new rows to possible values."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,15 +8,15 @@ import pandas as pd
 from imblearn.over_sampling import SMOTEN
 from sklearn import config_context
 from sklearn.base import clone
+from sklearn.neighbors import NearestNeighbors
 
 from gicaps_edu._intake.columns import Kind, as_floats, check_values, kind_of
-from gicaps_edu._intake.donors import trace
 from gicaps_edu._intake.frames import as_series
 from gicaps_edu._intake.labels import Labels
 from gicaps_edu._intake.limits import MAX_CATEGORIES
-from gicaps_edu._intake.origins import NEW, identical_rows
-from gicaps_edu._intake.possible import one_category, snap
-from gicaps_edu._types import Indices
+from gicaps_edu._intake.origins import NEW, find_origins, identical_rows
+from gicaps_edu._types import Floats, Indices, Mask, Points
+from gicaps_edu.sampling.table import floats_like
 
 
 class Resampled(NamedTuple):
@@ -47,17 +48,20 @@ def resample(
     y: Any,
     standardize: bool = False,
     round_counts: bool = True,
+    kinds: Sequence[Kind] | None = None,
 ) -> Resampled:
     """What a copy of the sampler makes of X, in X's columns, types and units.
 
     The sampler sees the numbers. Each new row starts as a copy of a real one, its
-    donor, and then takes the possible values that are nearest to the sampler's.
+    donor, and then takes the possible values that are nearest to the sampler's. A
+    caller that has decided the columns' `kinds` passes them.
     """
+    kinds = kinds or [kind_of(column) for _, column in X.items()]
     rows = np.arange(len(X))
     result = Resampled(X, as_series(y, "y", len(X)), rows, rows, sampler)
     for step in steps_of(sampler):
         with config_context(transform_output="default"):
-            made = _one_step(step, result.X, result.y, standardize, round_counts)
+            made = _one_step(step, result.X, result.y, kinds, standardize, round_counts)
         origins = np.where(made.origins == NEW, NEW, result.origins[made.origins])
         result = made._replace(origins=origins, donors=result.donors[made.donors])
     return result
@@ -74,9 +78,13 @@ def dummies(X: pd.DataFrame) -> pd.DataFrame:
 
 
 def _one_step(
-    sampler: Any, X: pd.DataFrame, y: pd.Series, standardize: bool, round_counts: bool
+    sampler: Any,
+    X: pd.DataFrame,
+    y: pd.Series,
+    kinds: Sequence[Kind],
+    standardize: bool,
+    round_counts: bool,
 ) -> Resampled:
-    kinds = [kind_of(column) for _, column in X.items()]
     named = _named_categories(sampler, X, kinds)
     at = [
         j for j, kind in enumerate(kinds) if kind.is_number and j not in (named or [])
@@ -102,7 +110,7 @@ def _one_step(
     made = pd.DataFrame(made).set_axis(seen.columns, axis=1).reset_index(drop=True)
     made_y = pd.Series(np.asarray(made_y))
 
-    origins, donors = trace(fitted, seen, labels, made, made_y)
+    origins, donors = _trace(fitted, seen, labels, made, made_y)
     new = origins == NEW
     result = X.take(donors).reset_index(drop=True)
     if new.any():
@@ -110,10 +118,10 @@ def _one_step(
         values = made.iloc[:, places].to_numpy(dtype=float)[new]
         copied = values == seen.iloc[:, places].to_numpy(dtype=float)[donors[new]]
         values = np.where(copied, real[donors[new]], values * spread + centre)
-        values = one_category(values, real, donors[new])
+        values = _one_category(values, real, donors[new])
         for i, j in enumerate(at):
             column, held = result.iloc[:, j], X.iloc[:, j]
-            column = snap(column, new, values[:, i], held, kinds[j], round_counts)
+            column = _snap(column, new, values[:, i], held, kinds[j], round_counts)
             result.isetitem(j, column)
         for j in named or []:  # the sampler chose these itself
             chosen = pd.concat([seen.iloc[:, j], made.iloc[:, j]]).to_frame()
@@ -125,7 +133,7 @@ def _one_step(
 
 
 def _named_categories(
-    sampler: Any, X: pd.DataFrame, kinds: list[Kind]
+    sampler: Any, X: pd.DataFrame, kinds: Sequence[Kind]
 ) -> list[int] | None:
     """The columns that a sampler treats as categories, if it is one that does."""
     if isinstance(sampler, SMOTEN):
@@ -151,3 +159,83 @@ def _in_place(
     for j in named:
         seen.isetitem(j, pd.Categorical(X.iloc[:, j].astype(object).map(str)))
     return seen
+
+
+def _trace(
+    fitted: Any, seen: pd.DataFrame, y: pd.Series, made: pd.DataFrame, made_y: pd.Series
+) -> tuple[Indices, Indices]:
+    """Each row's origin, and its donor: itself, a parent or the nearest row."""
+    origins = find_origins(seen, y, made, made_y)
+    picked = getattr(fitted, "sample_indices_", [])
+    if len(picked) == len(made) and np.array_equal(y.take(picked), made_y):
+        # Rows with equal numbers may differ in their text, so believe the sampler.
+        same = (seen.take(picked).to_numpy() == made.to_numpy()).all(axis=1)
+        if same[origins != NEW].all():
+            is_real = same & ~pd.Series(picked).duplicated().to_numpy()
+            return np.where(is_real, picked, NEW), np.asarray(picked)
+    new, donors = np.flatnonzero(origins == NEW), origins.copy()
+    parents = getattr(fitted, "provenance_", None)
+    if parents is not None and len(parents) == len(new):
+        donors[new] = np.where(parents["position"] <= 0.5, parents["a"], parents["b"])
+        return origins, donors
+    numbers = [dtype.kind == "f" for dtype in seen.dtypes]
+    for label in made_y[new].unique():
+        own, rows = np.flatnonzero(y == label), new[made_y[new] == label]
+        real, invented = seen.iloc[own, numbers], made.iloc[rows, numbers]
+        donors[rows] = own[_nearest(real.to_numpy(), invented.to_numpy(dtype=float))]
+    return origins, donors
+
+
+def _nearest(real: Points, new: Points) -> Indices:
+    """The nearest real row to each new one. Equal real rows take turns."""
+    group = identical_rows(real)
+    members, sizes = np.argsort(group, kind="stable"), np.bincount(group)
+    starts = np.cumsum(sizes) - sizes
+    nearest = np.zeros(len(new), dtype=np.intp)
+    if len(sizes) > 1:
+        search = NearestNeighbors(n_neighbors=1).fit(real[members[starts]])
+        nearest = search.kneighbors(new, return_distance=False)[:, 0]
+    turn = pd.Series(nearest).groupby(nearest).cumcount().to_numpy()
+    return members[starts[nearest] + turn % sizes[nearest]]
+
+
+def _one_category(values: Points, real: Points, donors: Indices) -> Points:
+    """Where rounding would give dummy columns two categories or none, the donor's."""
+    flags = np.flatnonzero(np.all((real == 0) | (real == 1), axis=0))
+    for first in range(len(flags)):
+        ones = np.zeros(len(real))
+        for last in range(first, len(flags)):
+            ones += real[:, flags[last]]
+            if ones.max() > 1 or ones.min() == 1:
+                break
+        if np.all(ones == 1):
+            block = flags[first : last + 1]
+            wrong = np.flatnonzero((values[:, block] > 0.5).sum(axis=1) != 1)
+            values[np.ix_(wrong, block)] = real[np.ix_(donors[wrong], block)]
+    return values
+
+
+def _snap(
+    column: pd.Series,
+    new: Mask,
+    values: Floats,
+    real: pd.Series,
+    kind: Kind,
+    rounded: bool,
+) -> pd.Series:
+    """The column, with the possible values nearest to `values` in its new rows."""
+    numbers = as_floats(real, kind)
+    low, high = numbers.min(), numbers.max()
+    cells, values = np.asarray(column).copy(), np.clip(values, low, high)
+    if np.all((numbers == low) | (numbers == high)):
+        rows = np.where(values > (low + high) / 2, numbers.argmax(), numbers.argmin())
+        cells[new] = np.asarray(real)[rows]
+    elif kind is not Kind.WHOLE:
+        cells[new] = floats_like(np.asarray(real), values)
+    elif rounded:
+        cells[new] = np.rint(values)
+    else:
+        cells = cells.astype(float)
+        cells[new] = values
+        return pd.Series(cells)
+    return pd.Series(cells, dtype=real.dtype)
