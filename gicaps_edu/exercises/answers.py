@@ -55,6 +55,8 @@ def attempt(function: Function, inputs: Inputs) -> Any:
         return run(function, *inputs.values())
     except Exception as error:
         return error
+    except SystemExit:
+        return RuntimeError("the function called exit")
 
 
 def agree(given: Any, expected: Any, tolerance: float) -> bool:
@@ -64,7 +66,7 @@ def agree(given: Any, expected: Any, tolerance: float) -> bool:
     try:
         ours = np.squeeze(np.asarray(expected, dtype=float))
         theirs = np.squeeze(np.asarray(given, dtype=float))
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         return False
     return ours.shape == theirs.shape and np.allclose(
         theirs, ours, rtol=0, atol=tolerance, equal_nan=True
@@ -76,7 +78,10 @@ def brief(value: Any) -> str:
     if isinstance(value, Exception):
         return f"{type(value).__name__}: {value}"
     with np.printoptions(precision=3, suppress=True, threshold=30, legacy="1.25"):
-        text = " ".join(repr(value).split())
+        try:
+            text = " ".join(repr(value).split())
+        except Exception:  # such as an integer with thousands of digits
+            text = f"a value of type {type(value).__name__} that cannot be printed"
     return text if len(text) <= 300 else text[:300] + " …"
 
 

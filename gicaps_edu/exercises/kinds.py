@@ -4,14 +4,17 @@ An answer of `...`, or a function that returns `...`, has not been tried yet.
 """
 
 import inspect
+import json
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from textwrap import dedent
 from typing import Any, Literal
 
+from gicaps_edu.classroom.course import lesson_files
 from gicaps_edu.exercises.answers import (
     Function,
     Inputs,
@@ -21,9 +24,8 @@ from gicaps_edu.exercises.answers import (
     is_blank,
 )
 
-Fault = (
-    tuple[str, str] | None
-)  # what came of an answer, and a hint; None if it is right
+# What came of an answer, and a hint. None if the answer is right.
+Fault = tuple[str, str] | None
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,6 +44,17 @@ def cell_text(indented: str) -> str:
     return dedent(indented).strip() + "\n"
 
 
+@cache
+def starter_text(name: str) -> str:
+    """An exercise's cell, as the shipped lesson sets it."""
+    notebooks = (file for file in lesson_files() if file.suffix == ".ipynb")
+    cells = (
+        cell for file in notebooks for cell in json.loads(file.read_bytes())["cells"]
+    )
+    code = ("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
+    return next(cell_text(source) for source in code if f'check("{name}",' in source)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Exercise(ABC):
     """`solution` is the learner's cell, solved: it is shown, and graded against."""
@@ -58,8 +71,12 @@ class Exercise(ABC):
         return given[self.name]
 
     def grade(self, answer: Any) -> Feedback:
-        """Judge an answer. A learner's error is reported, never raised."""
-        return self._untried() if is_blank(answer) else self._grade(answer)
+        """Judge an answer. Whatever it is, the learner gets words, and no traceback."""
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return self._untried() if is_blank(answer) else self._grade(answer)
+        except Exception:
+            return self._wrong({"Your answer": brief(answer)})
 
     @abstractmethod
     def _grade(self, answer: Any) -> Feedback: ...
@@ -188,15 +205,21 @@ class Challenge(Exercise):
 
 @dataclass(frozen=True, kw_only=True)
 class Mend(Challenge):
-    """The answer is the starter's function, mended. `judge` tries what it does."""
+    """The answer is the lesson's function, with its one mistake fixed.
 
-    starter: str  # the cell as the lesson sets it, with one mistake
+    `judge` tries what the function does.
+    """
+
+    starter: str = ""  # unused: to be deleted
 
     def _grade(self, answer: Any) -> Feedback:
         if not callable(answer):
             return self._no_function(answer)
+        feedback = self._judged(answer, {})
         # The judge's hint would give the mistake away before the learner has looked.
         with suppress(OSError, TypeError):  # not every function has a source
-            if inspect.getsource(answer) in cell_text(self.starter):
-                return self._untried("find the mistake, and mend it.")
-        return self._judged(answer, {})
+            if feedback.status == "wrong" and (
+                inspect.getsource(answer) in starter_text(self.name)
+            ):
+                return self._untried("find the mistake, and fix it.")
+        return feedback

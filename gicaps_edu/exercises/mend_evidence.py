@@ -33,23 +33,6 @@ def _judge_hole(size_of_the_hole: Function) -> Fault:
 
 SIZE_OF_THE_HOLE = Mend(
     name="size_of_the_hole",
-    starter="""
-        from gicaps_edu.measures import centre_share, fill_hull
-        from gicaps_edu.sampling import smote
-
-
-        def size_of_the_hole(draws):
-            holes = []
-            for real in draws:
-                new, even = smote(real, 2000, seed=0).points, fill_hull(real, 2000)
-                hole = centre_share(real, even) - centre_share(real, new)
-                if hole > 0:
-                    holes.append(hole)
-            return sum(holes) / len(holes)
-
-
-        check("size_of_the_hole", size_of_the_hole)
-    """,
     solution="""
         from gicaps_edu.measures import centre_share, fill_hull
         from gicaps_edu.sampling import smote
@@ -88,19 +71,6 @@ def _judge_relation(balance_and_describe: Function) -> Fault:
 
 BALANCE_AND_DESCRIBE = Mend(
     name="balance_and_describe",
-    starter="""
-        import numpy as np
-        from imblearn.over_sampling import SMOTE
-
-
-        def balance_and_describe(X, ill):
-            X, ill = SMOTE(random_state=0).fit_resample(X, ill)
-            r = np.corrcoef(X[ill, 0], X[ill, 1])[0, 1]
-            return X, ill, r
-
-
-        check("balance_and_describe", balance_and_describe)
-    """,
     solution="""
         import numpy as np
         from imblearn.over_sampling import SMOTE
@@ -140,19 +110,6 @@ def _judge_land(effect_of_the_land: Function) -> Fault:
 
 EFFECT_OF_THE_LAND = Mend(
     name="effect_of_the_land",
-    starter="""
-        from gicaps_edu import article
-        from gicaps_edu.sampling import smote
-
-
-        def effect_of_the_land(X, y):
-            with_land = article.oversample(X, y, H=300, k=5)
-            without = smote(X[y == article.MINORITY], 300, seed=0).points
-            return [article.in_overlap(new).mean() for new in (with_land, without)]
-
-
-        check("effect_of_the_land", effect_of_the_land)
-    """,
     solution="""
         from gicaps_edu import article
 

@@ -37,22 +37,6 @@ def _judge_split(training_and_test: Function) -> Fault:
 
 TRAINING_AND_TEST = Mend(
     name="training_and_test",
-    starter="""
-        from imblearn.over_sampling import RandomOverSampler
-        from sklearn.model_selection import train_test_split
-
-
-        def training_and_test(X, ill):
-            sampler = RandomOverSampler(random_state=0)
-            X, ill = sampler.fit_resample(X, ill)
-            X_train, X_test, ill_train, ill_test = train_test_split(
-                X, ill, test_size=0.5, stratify=ill, random_state=0
-            )
-            return X_train, X_test, ill_train, ill_test
-
-
-        check("training_and_test", training_and_test)
-    """,
     solution="""
         from imblearn.over_sampling import RandomOverSampler
         from sklearn.model_selection import train_test_split
@@ -98,22 +82,6 @@ def _judge_precision(report_precision: Function) -> Fault:
 
 REPORT_PRECISION = Mend(
     name="report_precision",
-    starter="""
-        from imblearn.under_sampling import RandomUnderSampler
-
-        from gicaps_edu.experiments.screening import predict_risk, scores
-
-
-        def report_precision(X_train, ill_train, X_test, ill_test):
-            sampler = RandomUnderSampler(random_state=0)
-            X_train, ill_train = sampler.fit_resample(X_train, ill_train)
-            X_test, ill_test = sampler.fit_resample(X_test, ill_test)
-            called = predict_risk(X_train, ill_train, X_test) > 0.5
-            return scores(ill_test, called)["precision"]
-
-
-        check("report_precision", report_precision)
-    """,
     solution="""
         from imblearn.under_sampling import RandomUnderSampler
 

@@ -1,24 +1,29 @@
 """What holds for every exercise."""
 
+import inspect
 import re
+import sys
+from importlib import import_module
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from gicaps_edu import exercises
-from gicaps_edu.exercises.answers import apart
+from gicaps_edu.exercises import kinds
+from gicaps_edu.exercises.answers import agree, apart, attempt, is_blank
 from gicaps_edu.exercises.kinds import (
     Challenge,
     Choose,
     Mend,
     Predict,
     Write,
-    cell_text,
 )
+from tests.exercises.cases import Edit, grade
 from tests.lessons import LESSONS, tagged
 
 ALL = [e for n in exercises.LESSONS for e in exercises.exercises_of(n).values()]
+WRITES = [e for e in ALL if isinstance(e, Write) and e.mistakes]
 every_exercise = pytest.mark.parametrize("exercise", ALL, ids=lambda e: e.name)
 
 
@@ -32,18 +37,50 @@ def test_the_notebooks_set_every_exercise_once_and_untried():
         names.append(re.match(r'check\("(.+?)"', cell.source.splitlines()[-1])[1])
         # nbval shows that running the cell gives this stored output.
         assert "not tried yet" in cell.outputs[-1].data["text/plain"]
-        if isinstance(exercise := exercises.find(names[-1]), Mend):
-            assert cell_text(cell.source) == cell_text(exercise.starter)
     assert sorted(names) == sorted(exercise.name for exercise in ALL)
 
 
+@pytest.mark.parametrize("lesson", exercises.LESSONS, ids="lesson_{:02}".format)
+def test_every_exercise_has_an_independent_right_answer_and_a_wrong_one(lesson):
+    # Answers are compared with the solution's, so these are what tests the solution.
+    tests = import_module(f"tests.exercises.test_lesson_{lesson:02}")
+    names = exercises.exercises_of(lesson).keys()
+    assert {name for name, _ in tests.RIGHT} == names
+    assert {name for name, _, words in tests.WRONG if words} == names
+    assert callable(tests.test_answers)
+
+
 @every_exercise
-def test_the_shown_solution_passes_in_an_empty_notebook_and_explains_itself(exercise):
+def test_a_solution_runs_in_an_empty_notebook_and_explains_itself(exercise):
     # `answer` comes from running the solution with no name defined but `check`.
-    assert exercise.grade(exercise.answer).status == "right"
+    assert not is_blank(exercise.answer)
     text = exercises.solution_text(exercise.name)
-    assert text == cell_text(exercise.solution) and "# " in text
+    assert "# " in text
     assert text.splitlines()[-1].startswith(f'check("{exercise.name}", ')
+
+
+@pytest.mark.parametrize(
+    "exercise", [e for e in ALL if getattr(e, "judge", None)], ids=lambda e: e.name
+)
+def test_a_solution_has_the_property_that_its_judge_asks_for(exercise):
+    feedback = exercise.grade(exercise.answer)
+    assert feedback.status == "right", feedback
+
+
+@pytest.mark.parametrize("name", [e.name for e in ALL if isinstance(e, Mend)])
+def test_a_starter_is_untried_and_a_comment_fixes_nothing(name):
+    assert grade(name, Edit({})).status == "untried"
+    feedback = grade(name, Edit({"\n    return ": "\n# fixed\nreturn "}))
+    assert feedback.status == "wrong" and exercises.find(name).hint not in feedback.text
+
+
+def test_a_fix_passes_even_if_it_was_saved_into_the_shipped_lesson(monkeypatch):
+    def halve(x):
+        return x / 2
+
+    monkeypatch.setattr(kinds, "starter_text", lambda _: inspect.getsource(halve))
+    fix = Mend(name="halve", solution="", hint="", judge=lambda _: None)
+    assert fix.grade(halve).status == "right"
 
 
 def test_solution_shows_the_cell(capsys):
@@ -74,23 +111,46 @@ def test_each_wrong_choice_has_its_reason(question):
     assert "letter of one choice" in question.grade("".join(letters)).text
 
 
+@pytest.mark.parametrize("exercise", WRITES, ids=lambda e: e.name)
+def test_a_mistake_is_not_named_unless_it_explains_every_case(exercise):
+    last = [*exercise.cases(), *exercise.in_space][-1]
+    for mistake, hint in exercise.mistakes:
+
+        def lookalike(*inputs, mistake=mistake):
+            is_last = repr(inputs) == repr(tuple(last.values()))
+            return -123.0 if is_last else mistake(*inputs)
+
+        feedback = exercise.grade(lookalike)
+        assert feedback.status == "wrong" and hint not in feedback.text
+
+
+@pytest.mark.parametrize("exercise", WRITES, ids=lambda e: e.name)
+def test_the_cases_tell_the_usual_mistakes_apart(exercise):
+    cases = [*exercise.cases(), *exercise.in_space]
+    results = [[attempt(wrong, c) for c in cases] for wrong, _ in exercise.mistakes]
+    for i, ours in enumerate(results):
+        for theirs in results[:i]:
+            assert not all(map(agree, ours, theirs, [1e-6] * len(cases)))
+
+
+class Unprintable:
+    def __repr__(self):
+        raise RuntimeError
+
+
+ENDLESS = []
+ENDLESS.append(ENDLESS)
+NONSENSE = [None, "no idea", [], {}, np.nan, [[1], [2, 3]], 1j, pd.NA]
+NONSENSE += [228**240, -(10**5000), ENDLESS, Unprintable()]
+
+
 @every_exercise
-@pytest.mark.parametrize(
-    "nonsense",
-    [
-        None,
-        "no idea",
-        [],
-        {},
-        np.nan,
-        lambda *_: None,
-        lambda *_: 1 / 0,
-        lambda *_: "?",
-    ],
-)
-def test_nonsense_gets_a_hint_and_no_traceback(exercise, nonsense):
-    feedback = exercise.grade(nonsense)
-    assert feedback.status == "wrong" and "Hint: " in feedback.text
+def test_nonsense_gets_a_hint_and_no_traceback(exercise):
+    functions = [lambda *_: 1 / 0, lambda *_: sys.exit()]
+    functions += [lambda *_, v=value: v for value in (None, "?", 228**240)]
+    for number, nonsense in enumerate(NONSENSE + functions):
+        feedback = exercise.grade(nonsense)
+        assert feedback.status == "wrong" and "Hint: " in feedback.text, number
 
 
 DOUBLE = Write(

@@ -1,10 +1,12 @@
 import numpy as np
 import pandas as pd
-import pytest
 
 from gicaps_edu.exercises import find
 from gicaps_edu.experiments.drift import drift_draws
 from gicaps_edu.measures import correlation_drift
+from tests.exercises.cases import Edit, graded
+
+BALANCE = "X, ill = SMOTE(random_state=0).fit_resample(X, ill)"
 
 
 def change_with_pandas(real, new):
@@ -12,31 +14,34 @@ def change_with_pandas(real, new):
     return pd.concat([real, new]).corr().iloc[0, 1] - real.corr().iloc[0, 1]
 
 
-@pytest.mark.parametrize(
-    ("name", "answer"),
-    [
-        ("midpoint_variance", 1 / 2),
-        ("pair_drift", correlation_drift),
-        ("pair_drift", lambda real, new: abs(change_with_pandas(real, new))),
-    ],
-)
-def test_other_right_answers_pass(name, answer):
-    assert find(name).grade(answer).status == "right"
-
-
-@pytest.mark.parametrize(
-    ("name", "answer", "hint"),
-    [
-        ("midpoint_variance", 0.67, "mean over all λ"),
-        ("pair_drift", change_with_pandas, "drop its sign"),
-        ("pair_drift", lambda real, new: np.corrcoef(real)[0, 1], "two columns"),
-        ("opposite_story", 0.5, "whole number"),
-        ("opposite_story", None, "rise at both steps"),
-    ],
-)
-def test_plausible_wrong_answers_get_a_hint(name, answer, hint):
-    feedback = find(name).grade(answer)
-    assert feedback.status == "wrong" and hint in feedback.text
+RIGHT = [
+    ("midpoint_variance", 1 / 2),
+    ("pair_drift", correlation_drift),
+    ("pair_drift", lambda real, new: abs(change_with_pandas(real, new))),
+    (
+        "balance_and_describe",
+        Edit(
+            {
+                BALANCE: f"n = len(X)\n{BALANCE}",
+                "X[ill, 0], X[ill, 1]": "X[:n][ill[:n]].T",
+            }
+        ),
+    ),
+]
+WRONG = [
+    ("midpoint_variance", 0.67, "mean over all λ"),
+    ("pair_drift", change_with_pandas, "drop its sign"),
+    ("pair_drift", lambda real, new: np.corrcoef(real)[0, 1], "two columns"),
+    ("opposite_story", 0.5, "whole number"),
+    ("opposite_story", None, "rise at both steps"),
+    (
+        "balance_and_describe",
+        Edit({"X[ill, 0], X[ill, 1]": "X[:310].T"}),
+        "real ill rows",
+    ),
+    ("balance_and_describe", Edit({BALANCE: ""}), "Keep the resampling"),
+]
+test_answers = graded(RIGHT, WRONG)
 
 
 def test_exactly_the_seeds_that_tell_the_opposite_story_pass():

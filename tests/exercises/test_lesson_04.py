@@ -1,7 +1,13 @@
+from itertools import product
+
 import numpy as np
 import pytest
+from imblearn.over_sampling import SMOTE
 
+from gicaps_edu import article
 from gicaps_edu.exercises import find
+from gicaps_edu.geometry import foot
+from tests.exercises.cases import follow, graded
 
 
 def by_pythagoras(a, b, t):
@@ -9,28 +15,49 @@ def by_pythagoras(a, b, t):
     return np.sqrt(np.sum((t - a) ** 2) - along**2)
 
 
-@pytest.mark.parametrize(
-    ("name", "answer"),
-    [
-        ("where_is_the_foot", 3 / 4),
-        ("height", by_pythagoras),
-        ("words_against_code", (9, -5)),
-    ],
-)
-def test_other_right_answers_pass(name, answer):
-    assert find(name).grade(answer).status == "right"
+RIGHT = [
+    ("where_is_the_foot", 3 / 4),
+    ("height", by_pythagoras),
+    ("words_against_code", (9, -5)),
+]
+WRONG = [
+    ("where_is_the_foot", 12, "divide"),
+    ("height", lambda a, b, t: abs(t[1] - a[1]), "Find the foot"),
+    ("words_against_code", [3, 1], "accepts t too"),
+    ("words_against_code", [12, 1], "between a and b"),
+    ("words_against_code", [5, 20, 0], "one point"),
+]
+test_answers = graded(RIGHT, WRONG)
+
+
+def test_words_against_code():
+    moves = {
+        "0 < a0 < 10": lambda t, _: (t[0] + np.sign(5 - t[0]), t[1]),
+        "farther from a": lambda t, _: (t[0], t[1] + np.copysign(2, t[1])),
+    }
+    for start in product([-20, 0, 0.1, 5, 10, 30], [-50, 0, 1]):
+        follow("words_against_code", start, moves)
 
 
 @pytest.mark.parametrize(
-    ("name", "answer", "hint"),
+    "flat",
     [
-        ("where_is_the_foot", 12, "divide"),
-        ("height", lambda a, b, t: abs(t[1] - a[1]), "Find the foot"),
-        ("words_against_code", [3, 1], "accepts t too"),
-        ("words_against_code", [12, 1], "between a and b"),
-        ("words_against_code", [5, 20, 0], "one point"),
+        lambda a, b, t: abs(np.linalg.det([b - a, t - a])) / np.hypot(*(b - a)),
+        lambda a, b, t: np.hypot(*(t - a - foot(a, b, t) * (b - a))[:2]),
     ],
 )
-def test_plausible_wrong_answers_get_a_hint(name, answer, hint):
-    feedback = find(name).grade(answer)
-    assert feedback.status == "wrong" and hint in feedback.text
+def test_a_height_for_the_plane_is_told_of_the_third_feature(flat):
+    assert "three features" in find("height").grade(flat).text
+
+
+def test_smote_does_not_see_where_the_majority_is():
+    X, y = article.draw(0)
+    moved = np.where(y[:, None] == article.MAJORITY, 350, X)
+    new = [SMOTE(random_state=0).fit_resample(rows, y)[0][310:] for rows in (X, moved)]
+    assert np.array_equal(*new)
+
+
+def test_the_land_is_the_recipes():
+    X = np.array([[0, 0], [10, 0], [-2, 1], [2, 1], [3, -2], [6, 4]])
+    table = article.recipe_table(X, [0, 0, 1, 1, 1, 1])
+    assert find("land_length").grade(table["l"][0]).status == "right"

@@ -1,11 +1,10 @@
 import numpy as np
-import pytest
 from imblearn.over_sampling import SMOTE, RandomOverSampler
 from sklearn.metrics import balanced_accuracy_score
 
-from gicaps_edu.exercises import find
 from gicaps_edu.experiments.boundary import learn
 from gicaps_edu.sampling import smote
+from tests.exercises.cases import Edit, graded
 
 
 def difference(of, over):
@@ -22,32 +21,22 @@ def measured_bridge():
     return np.mean((made.a < 4) != (made.b < 4))
 
 
-@pytest.mark.parametrize(
-    ("name", "answer"),
-    [
-        ("call_as_if_balanced", lambda r, y: [v >= sum(y) / len(y) for v in r]),
-        ("share_on_the_bridge", measured_bridge()),
-        ("worth_of_place", difference("SMOTE", RandomOverSampler(random_state=5))),
-        ("take_down_the_bridge", SMOTE(k_neighbors=1, random_state=3)),
-    ],
-)
-def test_other_right_answers_pass(name, answer):
-    assert find(name).grade(answer).status == "right"
-
-
-@pytest.mark.parametrize(
-    ("name", "answer", "hint"),
-    [
-        ("worth_of_place", difference("SMOTE", "No remedy"), "as many minority rows"),
-        ("worth_of_place", difference("Copies", "SMOTE"), "Subtract its score"),
-        ("worth_of_place", lambda *_: 0, "ring"),
-        ("take_down_the_bridge", SMOTE(k_neighbors=8), "Lower k_neighbors"),
-        ("take_down_the_bridge", SMOTE(k_neighbors=3), "Lower k_neighbors"),
-        ("take_down_the_bridge", SMOTE(k_neighbors=12), "has 12 points"),
-        ("take_down_the_bridge", SMOTE(sampling_strategy=0.1), "equally large"),
-        ("take_down_the_bridge", RandomOverSampler(), "one setting changed"),
-    ],
-)
-def test_wrong_answers_get_their_hint(name, answer, hint):
-    feedback = find(name).grade(answer)
-    assert feedback.status == "wrong" and hint in feedback.text
+RIGHT = [
+    ("call_as_if_balanced", lambda r, y: [v >= sum(y) / len(y) for v in r]),
+    ("share_on_the_bridge", measured_bridge()),
+    ("worth_of_place", difference("SMOTE", RandomOverSampler(random_state=5))),
+    ("take_down_the_bridge", SMOTE(k_neighbors=1, random_state=3)),
+    ("worth_of_place", Edit({'"No remedy"': '"Copies"'})),
+]
+WRONG = [
+    ("worth_of_place", difference("SMOTE", "No remedy"), "as many minority rows"),
+    ("worth_of_place", difference("Copies", "SMOTE"), "Subtract its score"),
+    ("worth_of_place", lambda *_: 0, "ring"),
+    ("take_down_the_bridge", SMOTE(k_neighbors=8), "Lower k_neighbors"),
+    ("take_down_the_bridge", SMOTE(k_neighbors=3), "Lower k_neighbors"),
+    ("take_down_the_bridge", SMOTE(k_neighbors=12), "has 12 points"),
+    ("take_down_the_bridge", SMOTE(sampling_strategy=0.1), "equally large"),
+    ("take_down_the_bridge", RandomOverSampler(), "one setting changed"),
+    ("worth_of_place", Edit({'"SMOTE"': '"Copies"'}), "as many minority rows"),
+]
+test_answers = graded(RIGHT, WRONG)

@@ -1,7 +1,6 @@
 from itertools import product
 
 import numpy as np
-import pytest
 from imblearn.over_sampling import SMOTE, SMOTENC, BorderlineSMOTE, RandomOverSampler
 from imblearn.under_sampling import EditedNearestNeighbours
 
@@ -10,6 +9,7 @@ from gicaps_edu.exercises import find
 from gicaps_edu.experiments.shapes import draw_shape
 from gicaps_edu.sampling import OnTable, smote_neighbours
 from gicaps_edu.sampling.family import balanced_bag
+from tests.exercises.cases import graded
 
 
 def as_text(sampler):
@@ -33,44 +33,31 @@ def by_counting(y, neighbours):
     return [2 * sum(y[near] != own) > len(near) for own, near in pairs]
 
 
-@pytest.mark.parametrize(
-    ("name", "answer"),
-    [
-        ("adasyn_counts", np.array([0, 1, 2, 5]) / 8 * 80),
-        ("fool_borderline", [(1, 1), (1, 1)]),
-        ("fool_borderline", np.array([[0, 0], [0.5, 1], [9.5, 9.5]])),
-        ("outvoted", by_counting),
-        ("balance_patients", SMOTENC([2], k_neighbors=3).fit_resample),
-        ("balance_patients", lambda X, y: SMOTENC([2]).fit_resample(X.values, y)),
-        ("balance_patients", as_text(OnTable(SMOTE()))),
-        ("balance_patients", as_text(GICaPS())),
-        ("in_no_bag", 0.6),
-    ],
-)
-def test_other_right_answers_pass(name, answer):
-    feedback = find(name).grade(answer)
-    assert feedback.status == "right", feedback
-
-
-@pytest.mark.parametrize(
-    ("name", "answer", "hint"),
-    [
-        ("fool_borderline", [[2.5, 2.5], [8, 1.5]], "side by side"),
-        ("fool_borderline", [5, 5], "side by side"),
-        ("fool_borderline", [[5, 5]] * 4, "1 to 3"),
-        ("fool_borderline", [[5, 11], [5, np.nan]], "from 0 to 10"),
-        ("outvoted", lambda y, near: (y != y[near].T).sum(axis=0) >= 2, "whatever"),
-        ("balance_patients", SMOTE().fit_resample, "not halfway"),
-        ("balance_patients", SMOTENC([0]).fit_resample, "not halfway"),
-        ("balance_patients", RandomOverSampler().fit_resample, "Invent rows"),
-        ("balance_patients", lambda X, y: (X, y), "Invent rows"),
-        ("balance_patients", in_ward_1(only_new=True), "real rows near it"),
-        ("balance_patients", in_ward_1(only_new=False), "every real row"),
-    ],
-)
-def test_plausible_wrong_answers_get_a_hint(name, answer, hint):
-    feedback = find(name).grade(answer)
-    assert feedback.status == "wrong" and hint in feedback.text, feedback
+RIGHT = [
+    ("adasyn_counts", np.array([0, 1, 2, 5]) / 8 * 80),
+    ("fool_borderline", [(1, 1), (1, 1)]),
+    ("fool_borderline", np.array([[0, 0], [0.5, 1], [9.5, 9.5]])),
+    ("outvoted", by_counting),
+    ("balance_patients", SMOTENC([2], k_neighbors=3).fit_resample),
+    ("balance_patients", lambda X, y: SMOTENC([2]).fit_resample(X.values, y)),
+    ("balance_patients", as_text(OnTable(SMOTE()))),
+    ("balance_patients", as_text(GICaPS())),
+    ("in_no_bag", 0.6),
+]
+WRONG = [
+    ("fool_borderline", [[2.5, 2.5], [8, 1.5]], "side by side"),
+    ("fool_borderline", [5, 5], "side by side"),
+    ("fool_borderline", [[5, 5]] * 4, "1 to 3"),
+    ("fool_borderline", [[5, 11], [5, np.nan]], "from 0 to 10"),
+    ("outvoted", lambda y, near: (y != y[near].T).sum(axis=0) >= 2, "whatever"),
+    ("balance_patients", SMOTE().fit_resample, "not halfway"),
+    ("balance_patients", SMOTENC([0]).fit_resample, "not halfway"),
+    ("balance_patients", RandomOverSampler().fit_resample, "Invent rows"),
+    ("balance_patients", lambda X, y: (X, y), "Invent rows"),
+    ("balance_patients", in_ward_1(only_new=True), "real rows near it"),
+    ("balance_patients", in_ward_1(only_new=False), "every real row"),
+]
+test_answers = graded(RIGHT, WRONG)
 
 
 def test_two_labels_side_by_side_pass_anywhere():
