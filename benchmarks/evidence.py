@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from gicaps_edu.evaluation.comparison.scores import SCORES
+from gicaps_edu.evaluation.scores import SCORES
 from gicaps_edu.experiments.study import (
     gains_over_families,
     planned_answers,

@@ -19,6 +19,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from gicaps_edu.evaluation.comparison.folds import dealt_splits
 from joblib import Parallel, delayed, parallel_config
 from sklearn import config_context
 from sklearn.base import BaseEstimator
@@ -32,9 +33,8 @@ from gicaps_edu import GICaPS, compare
 from gicaps_edu._progress import progress
 from gicaps_edu._writing import create
 from gicaps_edu.evaluation.comparison import remedies
-from gicaps_edu.evaluation.comparison.folds import dealt_splits
-from gicaps_edu.evaluation.comparison.run import run_of
 from gicaps_edu.evaluation.differences import mean_scores
+from gicaps_edu.evaluation.results import run_of
 from gicaps_edu.experiments.study import BY_ROW, PRICES
 from gicaps_edu.measures import correlation_drift, intrusion, novelty
 

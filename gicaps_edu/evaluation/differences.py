@@ -1,9 +1,122 @@
-"""Read `compare`'s results: means, and differences with their intervals."""
+"""Summaries of what `compare` returns. Neither averages over a failed fold."""
 
-from gicaps_edu.evaluation.comparison.differences import (
-    corrected_interval,
-    mean_scores,
-    paired_differences,
-)
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import stats
+
+from gicaps_edu.evaluation.comparison.remedies import AS_GIVEN, BASELINE
+from gicaps_edu.evaluation.results import run_of
+from gicaps_edu.evaluation.scores import SCORES, TITLES
 
 __all__ = ["corrected_interval", "mean_scores", "paired_differences"]
+
+
+def mean_scores(
+    results: pd.DataFrame, scores: str | Sequence[str] | None = None
+) -> pd.DataFrame:
+    """Each method's mean scores. If any fold failed, `failed` counts and says why."""
+    results, scores = with_scores(results, scores, list(SCORES))
+    by_method = results.groupby("method", sort=False)
+    gaps = results[scores].isna().groupby(results["method"], sort=False).any()
+    means = by_method[scores].mean().mask(gaps)
+    failed = by_method["error"].agg(_failures)
+    return means.assign(failed=failed) if (failed != "").any() else means
+
+
+def paired_differences(
+    results: pd.DataFrame,
+    scores: str | Sequence[str] | None = None,
+    baseline: str = BASELINE,
+) -> pd.DataFrame:
+    """Each method's score minus the baseline's on the same folds, with a 95% interval.
+
+    There is a row for each score and method: by default for average precision, F1,
+    the Brier score and any cost. Where a fold has no score, the numbers are NaN and
+    `reason` says why.
+    """
+    results, scores = with_scores(results, scores, ["average_precision", "f1", "brier"])
+    methods = {
+        method: rows.set_index(["repeat", "fold"])
+        for method, rows in results.groupby("method", sort=False)
+    }
+    if baseline == BASELINE and baseline not in methods and AS_GIVEN in methods:
+        baseline = AS_GIVEN
+    if baseline not in methods or len(methods) < 2:
+        raise ValueError(f"Need {baseline!r} and another method, not {list(methods)}.")
+    if results.duplicated(["method", "repeat", "fold"]).any():
+        raise ValueError("These are results of several runs. Pass one run at a time.")
+    base, records = methods.pop(baseline), []
+    for score in scores:
+        for method, rows in methods.items():
+            differences = (rows[score] - base[score]).to_numpy()
+            low, high = interval(differences, results)
+            records.append(
+                {
+                    "score": score,
+                    "method": method,
+                    "difference": differences.mean(),
+                    "low": low,
+                    "high": high,
+                    "reason": _reason(rows, base) if np.isnan(low) else "",
+                    "baseline": baseline,
+                    "positive": results["positive"].iloc[0],
+                }
+            )
+    return pd.DataFrame(records)
+
+
+def corrected_interval(differences: ArrayLike, n_splits: float) -> tuple[float, float]:
+    """A 95% interval for the mean of differences on folds that share training rows."""
+    d = np.asarray(differences, dtype=float)
+    test_per_training_row = 1 / (n_splits - 1)  # the correction of Nadeau and Bengio
+    error = np.sqrt((1 / len(d) + test_per_training_row) * d.var(ddof=1))
+    half = stats.t.ppf(0.975, len(d) - 1) * error
+    return float(d.mean() - half), float(d.mean() + half)
+
+
+def interval(values: ArrayLike, results: pd.DataFrame) -> tuple[float, float]:
+    """`corrected_interval` for a value from each fold, to suit the folds' sizes."""
+    if np.size(values) < 2:
+        return np.nan, np.nan
+    if "test_rows" not in results:
+        return corrected_interval(values, results["fold"].nunique())
+    ratio = (results["test_rows"] / results["train_rows"]).mean()
+    return corrected_interval(values, n_splits=1 + 1 / ratio)
+
+
+def with_scores(
+    results: pd.DataFrame, scores: str | Sequence[str] | None, usual: list[str]
+) -> tuple[pd.DataFrame, list[str]]:
+    """The results with a column for each score that is asked for, and their names."""
+    if scores is None:
+        scores = [*usual, "cost"] if "cost" in results else usual
+    scores = [scores] if isinstance(scores, str) else list(scores)
+    if not scores or not set(scores) <= set(TITLES):
+        raise ValueError(f"Choose scores from {list(TITLES)}, not {scores}.")
+    if "cost" in scores and "cost" not in results:
+        raise ValueError("These results have no cost. Pass miss_cost= to compare.")
+    if "log_loss" in scores and "log_loss" not in results:
+        losses = run_of(results).extras["log_loss"]
+        keys = pd.MultiIndex.from_frame(results[["method", "repeat", "fold"]])
+        results = results.assign(log_loss=losses.reindex(keys).to_numpy())
+    return results, scores
+
+
+def _failures(errors: pd.Series) -> str:
+    reasons = errors[errors.fillna("") != ""]  # a saved file reads "" back as NaN
+    if reasons.empty:
+        return ""
+    return f"failed on {len(reasons)} of {len(errors)} folds: {reasons.iloc[0]}"
+
+
+def _reason(rows: pd.DataFrame, base: pd.DataFrame) -> str:
+    if failures := _failures(rows["error"]):
+        return failures
+    if failures := _failures(base["error"]):
+        return f"the baseline {failures}"
+    if len(rows) < 2:
+        return "no interval: it needs two splits or more"
+    return f"not scored: {rows['note'].iloc[0]}"

@@ -9,7 +9,7 @@ from imblearn.over_sampling import SMOTE, RandomOverSampler
 from sklearn.model_selection import train_test_split
 
 from gicaps_edu._types import Floats, Mask, Points
-from gicaps_edu.evaluation.decision.curves import cost_curves, reliability
+from gicaps_edu.evaluation.curves import cost_curves, reliability
 from gicaps_edu.experiments.draws import many_draws
 from gicaps_edu.experiments.screening import predict_risk, rare_cancer
 from gicaps_edu.sampling import GICaPS

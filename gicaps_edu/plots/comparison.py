@@ -5,7 +5,7 @@ from textwrap import fill
 import pandas as pd
 from matplotlib.axes import Axes
 
-from gicaps_edu.evaluation.comparison.scores import LOSSES, TITLES
+from gicaps_edu.evaluation.scores import LOSSES, TITLES
 from gicaps_edu.plots.intervals import draw_intervals
 from gicaps_edu.plots.style import INK, Picture, new_picture, styled
 

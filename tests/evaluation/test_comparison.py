@@ -20,10 +20,10 @@ from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 
 from gicaps_edu import GICaPS, compare, load_dataset
+from gicaps_edu._intake.splitting import split_rule
 from gicaps_edu.evaluation.comparison.calls import best_threshold
-from gicaps_edu.evaluation.comparison.folds import deal_folds
 from gicaps_edu.evaluation.comparison.remedies import REMEDIES
-from gicaps_edu.evaluation.comparison.scores import SCORES
+from gicaps_edu.evaluation.scores import SCORES
 
 NAMES = list(SCORES)
 pytestmark = pytest.mark.filterwarnings("ignore:'id' tells rows apart")
@@ -42,7 +42,11 @@ def quick(X, y, **options):
 
 def first_deal(y, n_splits=3):
     seed = int(np.random.default_rng(0).integers(2**30, size=1)[0])
-    return deal_folds(y, np.arange(len(y)), n_splits, seed), seed
+    rule = split_rule(pd.DataFrame(np.arange(len(y))), y)
+    fold_of = np.empty(len(y), dtype=int)
+    for fold, (_, test) in enumerate(rule.folds(y, n_splits, seed)):
+        fold_of[test] = fold
+    return fold_of, seed
 
 
 def untidy():

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from gicaps_edu.evaluation.comparison.scores import SCORES
 from gicaps_edu.evaluation.differences import mean_scores, paired_differences
+from gicaps_edu.evaluation.scores import SCORES
 from gicaps_edu.plots.comparison import plot_differences
 
 BASE, GAIN = np.array([0.2, 0.8, 0.5, 0.4]), np.array([0.1, 0.1, 0.0, 0.2])

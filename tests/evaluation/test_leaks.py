@@ -20,7 +20,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 from gicaps_edu import RemedyClassifier, compare
-from gicaps_edu.evaluation.comparison.folds import forward_splits
+from gicaps_edu._intake.splitting import forward_splits
 from gicaps_edu.evaluation.decision import held_out_risks
 from gicaps_edu.evaluation.differences import corrected_interval, paired_differences
 

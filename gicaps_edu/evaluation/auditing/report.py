@@ -41,6 +41,8 @@ class Audit(Page):
     _views: list[View]
     source: str = ""
 
+    template = "auditing/report.html"
+
     # The drawing is imported late, so that `import gicaps_edu` loads no matplotlib.
     def pictures(self) -> list["Picture"]:
         """The class counts, then the rows and drift of the most changed classes."""
@@ -48,10 +50,8 @@ class Audit(Page):
 
         return audit_pictures(self.measures, self._views)
 
-    def _html(self, whole_page: bool) -> str:
-        from gicaps_edu.plots.report import report_html
-
-        return report_html(self, whole_page)
+    def _values(self) -> dict[str, Any]:
+        return {"audit": self, "classes": self.measures.to_dict("index")}
 
     def __repr__(self) -> str:
         table = self.measures.to_string(float_format="{:.2f}".format, na_rep="–")

@@ -23,12 +23,11 @@ from gicaps_edu.evaluation.comparison.remedies import (
     TUNED,
     check_method,
 )
-from gicaps_edu.evaluation.comparison.study import (
+from gicaps_edu.evaluation.comparison.training import Training
+from gicaps_edu.evaluation.study import (
     new_study,
     with_positive,
-    with_room_for,
 )
-from gicaps_edu.evaluation.comparison.training import INNER_FOLDS, Training
 
 
 def _gives_risks(self: "RemedyClassifier") -> bool:
@@ -105,7 +104,6 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
             column_or_1d(y, warn=True)  # as every scikit-learn classifier warns
         seed = seed_of(self.random_state)
         study = new_study(_checked(X), y, groups, order)
-        study = with_room_for(study, INNER_FOLDS, [seed])
         for note in study.cautions():
             warnings.warn(note, stacklevel=2)
         if not _renumbered(study.labels, self.positive):

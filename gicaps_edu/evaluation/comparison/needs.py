@@ -13,8 +13,8 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
 from gicaps_edu._intake.columns import kind_of
+from gicaps_edu._intake.splitting import Split
 from gicaps_edu._types import Indices
-from gicaps_edu.evaluation.comparison.folds import Split
 from gicaps_edu.evaluation.comparison.models import (
     comes_from,
     flatten,

@@ -9,10 +9,10 @@ from sklearn.base import clone
 
 from gicaps_edu.evaluation.comparison.classifier import RemedyClassifier
 from gicaps_edu.evaluation.comparison.plan import Fold
-from gicaps_edu.evaluation.comparison.run import KEY, Run
-from gicaps_edu.evaluation.comparison.scores import SCORES, Prediction, score
-from gicaps_edu.evaluation.comparison.study import Study
 from gicaps_edu.evaluation.comparison.training import Training
+from gicaps_edu.evaluation.results import KEY, Run
+from gicaps_edu.evaluation.scores import SCORES, Prediction, score
+from gicaps_edu.evaluation.study import Study
 from gicaps_edu.tables.source import source_name
 
 Classifiers = dict[str, RemedyClassifier]

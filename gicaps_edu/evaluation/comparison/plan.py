@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from sklearn.model_selection import check_cv
 
+from gicaps_edu._intake.splitting import Split
 from gicaps_edu._intake.wording import counted
 from gicaps_edu._types import Indices
-from gicaps_edu.evaluation.comparison.folds import Split
-from gicaps_edu.evaluation.comparison.study import Study
+from gicaps_edu.evaluation.study import Study
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ def dealt_folds(study: Study, n_splits: int, seeds: list[int]) -> list[Fold]:
     return [
         Fold(repeat, f, *split, seed + f)
         for repeat, seed in enumerate(seeds)
-        for f, split in enumerate(study.splits(n_splits, seed))
+        for f, split in enumerate(study.rule.folds(study.y, n_splits, seed))
     ]
 
 
@@ -47,33 +47,32 @@ def numbered(study: Study, splits: list[Split], seed: int) -> list[Fold]:
 
 def users_splits(study: Study, cv: Any) -> tuple[Study, list[Split]]:
     """A splitter's own splits, if they keep to the groups and the order."""
-    rows = np.arange(len(study.y))
-    by_time = rows if study.times is None else np.argsort(study.times, kind="stable")
+    rule, rows = study.rule, np.arange(len(study.y))
+    by_time = rows if rule.times is None else np.argsort(rule.times, kind="stable")
     given = study.take(by_time)
     splitter = check_cv(cv, study.y, classifier=True)
-    pairs = splitter.split(given.X, given.y, given.groups if study.grouped else None)
+    pairs = splitter.split(given.X, given.y, given.rule.groups)
     splits = [(by_time[train], by_time[test]) for train, test in pairs]
     if not splits or not all(len(train) and len(test) for train, test in splits):
-        raise ValueError("cv must give splits with rows to learn from and to test on.")
+        raise ValueError("cv must give splits with rows to train on and to test on.")
+    groups, times = rule.groups, rule.times
     for train, test in splits:
         if np.isin(test, train).any():
-            raise ValueError("cv tests on rows that it also learns from.")
-        if study.grouped and np.isin(study.groups[test], study.groups[train]).any():
+            raise ValueError("cv tests on rows that it also trains on.")
+        if groups is not None and np.isin(groups[test], groups[train]).any():
             raise ValueError(
                 "cv puts rows of one group on both sides of a split. Leave cv out, or "
                 "use a splitter for groups, such as StratifiedGroupKFold."
             )
-    times = study.times
-    if times is None:
-        # A splitter that runs forward says that the rows are in order of time.
-        forward = len(splits) > 1 and all(a.max() < b.min() for a, b in splits)
-        return replace(study, times=rows if forward else None), splits
-    if any(times[train].max() > times[test].min() for train, test in splits):
-        raise ValueError(
-            "cv learns from rows that are later than those it tests on. Leave cv out, "
-            "or use a splitter that runs forward, such as TimeSeriesSplit."
-        )
-    return study, [(a[times[a] < times[b].min()], b) for a, b in splits]
+        if times is not None and times[train].max() > times[test].min():
+            raise ValueError(
+                "cv trains on rows that are later than those it tests on. Leave cv "
+                "out, or use a splitter that runs forward, such as TimeSeriesSplit."
+            )
+    # A splitter that runs forward says that the rows are in order of time.
+    if times is None and len(splits) > 1 and all(a.max() < b.min() for a, b in splits):
+        study = replace(study, rule=replace(rule, times=rows))
+    return study, [rule.apart(train, test) for train, test in splits]
 
 
 def describe(study: Study, folds: list[Fold], cv: Any) -> str:
@@ -82,28 +81,21 @@ def describe(study: Study, folds: list[Fold], cv: Any) -> str:
     if cv is not None:
         name = type(cv).__name__ if hasattr(cv, "split") else "your own cv"
         how = f"The rows were split {counted(len(folds), 'time')} by {name}."
-    elif study.times is not None:
+    elif study.rule.times is not None:
         how = f"The rows were cut into {len(folds) + 1} stretches of time."
     else:
         how = (
             f"The rows were dealt into {len(folds) // n_repeats} stratified folds, "
             f"{'once' if n_repeats == 1 else f'{n_repeats} times over'}."
         )
-    if study.times is not None:
-        how += " Every test row was later than all the rows that its model learnt from."
-    n_groups = len(np.unique(study.groups))
-    if study.grouped:
-        how += f" Each of the {n_groups:,} groups stayed on one side of every split."
-    elif cv is None and study.times is None and n_groups < len(study.y):
-        how += " Identical rows stayed on one side of every split."
-    return how
+    return f"{how} {study.rule.describe()}".strip()
 
 
 def _check_classes(study: Study, train: Indices, test: Indices, which: str) -> None:
-    fold = f"{'Fold' if study.times is None else 'Forward fold'} {which}"
+    fold = f"{'Fold' if study.rule.times is None else 'Forward fold'} {which}"
     advice = "Use fewer, larger folds."
     needed = np.unique(study.y) if study.positive is None else [study.positive]
-    if study.grouped and study.times is not None:
+    if study.rule.grouped and study.rule.times is not None:
         advice += " A group that is tested is left out of training, whatever its times."
     for rows, purpose in (train, "learn from"), (test, "test on"):
         present = np.unique(study.y[rows])

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from gicaps_edu._intake.splitting import Split
 from gicaps_edu._types import Floats, Mask
 from gicaps_edu.evaluation.comparison import models
-from gicaps_edu.evaluation.comparison.folds import Split
 from gicaps_edu.evaluation.comparison.learner import Learner
 from gicaps_edu.evaluation.comparison.preparation import Prepared, prepare
 from gicaps_edu.evaluation.comparison.remedies import BAGGING, SAMPLERS, how_it_learns
-from gicaps_edu.evaluation.comparison.study import Study
+from gicaps_edu.evaluation.study import Study
 
 INNER_FOLDS = 3
 
@@ -70,12 +70,14 @@ class Training:
 
     @property
     def _ruled(self) -> bool:
-        return self.study.grouped or self.study.times is not None
+        return self.study.rule.binds
 
     @cached_property
     def _inner(self) -> list[tuple["Training", np.ndarray]]:
         # Medians and scales may be shared. What knows labels or later rows may not.
-        share = self.study.times is None and all(map(models.ignores_labels, self.steps))
+        share = self.study.rule.times is None and all(
+            map(models.ignores_labels, self.steps)
+        )
         inner = []
         for train, test in self._folds(INNER_FOLDS):
             training = Training(self.study.take(train), self.model, self.seed)
@@ -86,22 +88,7 @@ class Training:
 
     def _folds(self, n_splits: int) -> list[Split]:
         """Up to so many inner folds, each of which can learn every class."""
-        study, n_classes = self.study, len(np.unique(self.study.y))
-        if study.times is None:
-            if (fewest := study.groups_in_class().min()) < 2:
-                raise ValueError(
-                    "Tuning or recalibrating needs two training groups of every class."
-                )
-            return study.splits(min(n_splits, fewest), self.seed)
-        most = len(np.unique(study.times)) - 1
-        splits = study.splits(min(n_splits, most), self.seed)
-        splits = [s for s in splits if len(np.unique(study.y[s[0]])) == n_classes]
-        if len({label for _, test in splits for label in study.y[test]}) < n_classes:
-            raise ValueError(
-                "Tuning or recalibrating needs rows of every class both early and late "
-                "among the training rows. Lower n_splits, so that there are more."
-            )
-        return splits
+        return self.study.inner_splits(n_splits, self.seed)
 
 
 def _key(method: Any) -> Any:

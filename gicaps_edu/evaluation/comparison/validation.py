@@ -20,10 +20,9 @@ from gicaps_edu.evaluation.comparison.remedies import (
     BY_COST,
     REMEDIES,
 )
-from gicaps_edu.evaluation.comparison.study import (
+from gicaps_edu.evaluation.study import (
     new_study,
     with_positive,
-    with_room_for,
     without_small_classes,
 )
 
@@ -113,7 +112,6 @@ def compare(
 
     study = new_study(X, y, groups, order)
     seeds = generator(random_state).integers(2**30, size=n_repeats).tolist()
-    study = with_room_for(study, n_splits, seeds)
     if cv is None:
         study = without_small_classes(study, n_splits, positive)
     study = with_positive(study, positive, miss_cost)
@@ -121,7 +119,9 @@ def compare(
         study, splits = plan.users_splits(study, cv)
         folds = plan.numbered(study, splits, seed_of(random_state))
     elif order is not None:
-        folds = plan.numbered(study, study.splits(n_splits, 0), seed_of(random_state))
+        folds = plan.numbered(
+            study, study.rule.folds(study.y, n_splits, 0), seed_of(random_state)
+        )
     else:
         folds = plan.dealt_folds(study, n_splits, seeds)
     notes = study.cautions()

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from gicaps_edu._intake.wording import listing
-from gicaps_edu.evaluation.comparison.differences import interval, mean_scores
 from gicaps_edu.evaluation.comparison.remedies import (
     AS_GIVEN,
     BAGGING,
@@ -14,9 +13,10 @@ from gicaps_edu.evaluation.comparison.remedies import (
     TUNED,
     WEIGHTS,
 )
-from gicaps_edu.evaluation.comparison.run import run_of
-from gicaps_edu.evaluation.comparison.scores import LOSSES, TITLES
-from gicaps_edu.evaluation.decision.curves import blind_costs, held_out_risks
+from gicaps_edu.evaluation.curves import blind_costs, held_out_risks
+from gicaps_edu.evaluation.differences import interval, mean_scores
+from gicaps_edu.evaluation.results import run_of
+from gicaps_edu.evaluation.scores import LOSSES, TITLES
 
 WHAT_TO_DO = {
     BASELINE: "train the model on the rows as they are",

@@ -10,18 +10,19 @@ from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
 from gicaps_edu._intake.wording import listing, quote
+from gicaps_edu.evaluation import curves
 from gicaps_edu.evaluation.comparison.classifier import RemedyClassifier
-from gicaps_edu.evaluation.comparison.differences import (
+from gicaps_edu.evaluation.comparison.remedies import AS_GIVEN, BASELINE
+from gicaps_edu.evaluation.decision import advice
+from gicaps_edu.evaluation.differences import (
     interval,
     paired_differences,
     with_scores,
 )
-from gicaps_edu.evaluation.comparison.remedies import AS_GIVEN, BASELINE
-from gicaps_edu.evaluation.comparison.run import Run, run_of
-from gicaps_edu.evaluation.comparison.scores import LOSSES
-from gicaps_edu.evaluation.decision import advice, curves
-from gicaps_edu.evaluation.decision.last_check import LastCheck, confusion, last_check
+from gicaps_edu.evaluation.holdout import LastCheck, confusion, last_check
 from gicaps_edu.evaluation.page import Page
+from gicaps_edu.evaluation.results import Run, run_of
+from gicaps_edu.evaluation.scores import LOSSES, TITLES
 
 if TYPE_CHECKING:
     from gicaps_edu.plots.style import Picture
@@ -42,6 +43,8 @@ class Decision(Page):
     advice: list[str]
     results: pd.DataFrame
     last_check: LastCheck | None = None
+
+    template = "decision.html"
 
     @property
     def run(self) -> Run:
@@ -136,10 +139,20 @@ class Decision(Page):
                 shown.append(method)
         return shown[:PICTURED]
 
-    def _html(self, whole_page: bool) -> str:
-        from gicaps_edu.plots.decision import decision_html
-
-        return decision_html(self, whole_page)
+    def _values(self) -> dict[str, Any]:
+        scores, results = self.scores, self.results
+        adapted = results[results["note"] != ""].drop_duplicates(["method", "note"])
+        return {
+            "decision": self,
+            "run": self.run,
+            "positive": results["positive"].iloc[0],
+            "methods": scores.index.unique("method"),
+            "titles": {name: TITLES[name] for name in scores.index.unique("score")},
+            "all_titles": TITLES,
+            "losses": LOSSES,
+            "scores": scores.to_dict("index"),
+            "notes": adapted.groupby("note", sort=False)["method"].agg(list).to_dict(),
+        }
 
     def __repr__(self) -> str:
         return "\n".join(

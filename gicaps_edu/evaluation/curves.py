@@ -12,7 +12,7 @@ from gicaps_edu.evaluation.comparison.calls import (
     check_miss_cost,
     costs_at,
 )
-from gicaps_edu.evaluation.comparison.run import run_of
+from gicaps_edu.evaluation.results import run_of
 
 EVERYONE, NO_ONE = "Call everyone", "Call no one"
 

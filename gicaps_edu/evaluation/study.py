@@ -19,16 +19,9 @@ from gicaps_edu._intake.frames import as_frame, warn_if_shuffled
 from gicaps_edu._intake.ids import named_like_an_id
 from gicaps_edu._intake.labels import Labels, codes_of
 from gicaps_edu._intake.limits import MAX_CLASSES
-from gicaps_edu._intake.origins import identical_rows
+from gicaps_edu._intake.splitting import Split, SplitRule, split_rule
 from gicaps_edu._intake.wording import listing, quote
 from gicaps_edu._types import Indices, Mask
-from gicaps_edu.evaluation.comparison.folds import (
-    Split,
-    deal_folds,
-    dealt_splits,
-    forward_splits,
-    without_shared_groups,
-)
 from gicaps_edu.evaluation.comparison.preparation import check_size
 from gicaps_edu.tables.order import time_ranks
 
@@ -43,9 +36,7 @@ class Study:
     y: np.ndarray  # labels that scikit-learn accepts
     labels: np.ndarray  # the user's own
     rows: Indices  # positions in the user's table
-    groups: Indices
-    grouped: bool  # by the user; otherwise a group is a set of identical rows
-    times: Indices | None  # ranks, equal for equal times
+    rule: SplitRule
     positive: Any = None  # one of y; None if each class is positive in turn
     positive_label: Any = EACH_CLASS
     notes: tuple[str, ...] = ()
@@ -58,22 +49,30 @@ class Study:
             y=self.y[rows],
             labels=self.labels[rows],
             rows=self.rows[rows],
-            groups=self.groups[rows],
-            times=None if self.times is None else self.times[rows],
+            rule=self.rule.take(rows),
         )
 
-    def splits(self, n_splits: int, seed: int) -> list[Split]:
-        """Folds that follow the rows' groups and order."""
-        if self.times is None:
-            return dealt_splits(self.y, self.groups, n_splits, seed)
-        splits = forward_splits(self.times, n_splits)
-        if self.grouped:
-            return [without_shared_groups(split, self.groups) for split in splits]
+    def inner_splits(self, n_splits: int, seed: int) -> list[Split]:
+        """Up to so many folds to tune or calibrate on. Each learns every class."""
+        times, n_classes = self.rule.times, len(np.unique(self.y))
+        if times is None:
+            if (fewest := self.units_in_class().min()) < 2:
+                raise ValueError(
+                    "Tuning or calibrating needs two training groups of every class."
+                )
+            return self.rule.folds(self.y, min(n_splits, fewest), seed)
+        splits = self.rule.folds(self.y, min(n_splits, len(np.unique(times)) - 1), seed)
+        splits = [s for s in splits if len(np.unique(self.y[s[0]])) == n_classes]
+        if len({label for _, test in splits for label in self.y[test]}) < n_classes:
+            raise ValueError(
+                "Tuning or calibrating needs rows of every class both early and late "
+                "among the training rows. Lower n_splits, so that there are more."
+            )
         return splits
 
-    def groups_in_class(self) -> pd.Series:
-        """By class, how many groups hold it."""
-        return pd.Series(self.groups).groupby(self.y).nunique()
+    def units_in_class(self) -> pd.Series:
+        """By class, how many groups or distinct rows hold it."""
+        return pd.Series(self.rule.units).groupby(self.y).nunique()
 
     def cautions(self) -> list[str]:
         """What to warn of: the notes, and any feature that seems to be an ID."""
@@ -114,52 +113,25 @@ def new_study(X: Any, y: Any, groups: Any = None, order: Any = None) -> Study:
     check_size(len(table), n_classes)  # a risk for each row and class
     notes = _check_columns(table)
     table = table.apply(_one_kind) if notes else table
-    return Study(
-        table,
-        np.asarray(labels.plain),
-        np.asarray(labels.values),
-        np.arange(len(table)),
-        identical_rows(table)
-        if groups is None
-        else codes_of(beside["groups"], "groups", len(table))[0],
-        groups is not None,
-        None if order is None else time_ranks(beside["order"], len(table)),
-        notes=notes,
+    ids = (
+        [] if groups is None else [codes_of(beside["groups"], "groups", len(table))[0]]
     )
-
-
-def with_room_for(study: Study, n_splits: int, seeds: list[int]) -> Study:
-    """Take identical rows for separate cases, if there are too few kinds for folds.
-
-    Rows that are alike though their classes differ are no copies. They come from a
-    table with few possible rows, such as a handful of yes-or-no answers.
-    """
-    if study.grouped or study.groups.max() == 0:
-        return study
-    alike = pd.Series(study.y).groupby(study.groups).transform("nunique").to_numpy() > 1
-    if not alike.any():
-        return study
-    sizes = pd.Series(study.y).value_counts().sort_index()
-    short = sizes.index[(study.groups_in_class() < n_splits) & (sizes >= n_splits)]
-    if not np.isin(short, study.y[alike]).any():
-        rows = np.isin(study.y, sizes.index[study.groups_in_class() >= n_splits])
-        try:
-            for seed in seeds if rows.any() else []:
-                deal_folds(study.y[rows], study.groups[rows], n_splits, seed)
-            return study
-        except ValueError:
-            pass
-    return replace(study, groups=np.arange(len(study.y)))
+    # A group for every row is how a user says that equal rows are separate cases.
+    separate = any(one.max() == len(table) - 1 for one in ids)
+    times = None if order is None else time_ranks(beside["order"], len(table))
+    rule = split_rule(table, labels.codes, ids, times, equal_together=not separate)
+    y, values = np.asarray(labels.plain), np.asarray(labels.values)
+    return Study(table, y, values, np.arange(len(table)), rule, notes=notes)
 
 
 def without_small_classes(study: Study, n_splits: int, positive: Any) -> Study:
     """Leave out the classes that cannot be in every fold."""
-    counts = study.groups_in_class()
+    counts = study.units_in_class()
     small = counts[counts < n_splits]
     if small.empty:
         return study
     named = {study.label(value): n for value, n in small.items()}
-    unit = "groups" if study.grouped else "distinct rows"
+    unit = "groups" if study.rule.grouped else "distinct rows"
     listed = listing(f"{label!r} has {n}" for label, n in named.items())
     shortage = (
         f"{n_splits} folds need {n_splits} {unit} in a class, but {listed}. "
@@ -168,7 +140,7 @@ def without_small_classes(study: Study, n_splits: int, positive: Any) -> Study:
     left_out = np.isin(study.y, small.index)
     if len(counts) - len(small) < 2 or positive in named:
         sizes = np.unique(study.y[left_out], return_counts=True)[1]
-        if not study.grouped and sizes.max() >= n_splits:
+        if not study.rule.grouped and sizes.max() >= n_splits:
             shortage += " If equal rows are separate cases, pass groups=range(len(y))."
         raise ValueError(shortage)
     note = f"Left out {left_out.sum()} row(s): {shortage}"
