@@ -22,7 +22,7 @@ from gicaps_edu.lesson import NO_LONGER, unfold
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 WIDGET = "application/vnd.jupyter.widget-view+json"
 PNG = re.compile(r'(?<=data:image/png;base64,)[^"]+')
-ROLES = ("question", "answer", "prose")
+ROLES = ("answer", "prose", "question", "with-figure")
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
@@ -44,9 +44,7 @@ def run(path: Path) -> nbformat.NotebookNode:
 def role(cell: nbformat.NotebookNode) -> str | None:
     """Which of ROLES a cell that has been run plays, if any."""
     if cell.cell_type == "markdown":
-        return (
-            "question" if re.search(r"^\*\*Predict first", cell.source, re.M) else None
-        )
+        return None
     if "with hidden_answer():" in cell.source:
         return "answer"
     speaks = re.search(r"^(say|claim)\(", cell.source, re.M)
@@ -96,7 +94,10 @@ def tidy_outputs(cell: nbformat.NotebookNode) -> None:
         if "image/png" in data:
             data.pop("text/html", None)
             data["image/png"] = smaller(data["image/png"])
-            cell.metadata["mystnb"] = {"image": {"alt": data["text/plain"]}}
+            # Our pictures carry their description. Plain matplotlib's is the cell's.
+            alt = cell.metadata.get("alt", data["text/plain"])
+            output.metadata.setdefault("image/png", {})["alt"] = alt
+            cell.metadata["mystnb"] = {"image": {"alt": alt}}
         elif "text/html" in data:
             data["text/html"] = PNG.sub(lambda png: smaller(png[0]), data["text/html"])
 

@@ -41,12 +41,12 @@ ROLES = {
     "majority": Role("Majority", "#bcbd6a", "s", 22, 2),
     "minority": Role("Real minority", "#c8102e", "o", 95, 5, "white"),
     "smote": Role("SMOTE", "#14216b", "X", 30, 3),
-    "recipe": Role("Article's recipe", "#e07b00", "D", 16, 3),
+    "recipe": Role("Article's GICaPS", "#e07b00", "D", 16, 3),
     "gicaps": Role("GICaPS", "#0a8fa0", "^", 30, 3),
-    "new": Role("New", "#5b4b8a", "v", 26, 3),  # by any other sampler
+    "new": Role("Synthetic", "#5b4b8a", "v", 26, 3),  # by any other sampler
     "end": Role("Ends a and b", "#e600e6", "*", 380, 7, "black"),
-    "intruder": Role("Intruder", "#7dff3c", "P", 150, 6, "black"),
-    "foot": Role("Foot", "white", "o", 55, 6, "black"),
+    "intruder": Role("Majority between a and b", "#7dff3c", "P", 150, 6, "black"),
+    "foot": Role("Projected point", "white", "o", 55, 6, "black"),
 }
 LAND, LENS, INK, FAINT = "#6b6b6b", "#dbe9f6", "#222222", "#b0b0b0"
 
