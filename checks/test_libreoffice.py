@@ -12,8 +12,8 @@ from openpyxl import Workbook
 from pandas.testing import assert_frame_equal
 
 from gicaps_edu import read_table
+from gicaps_edu._intake.source import source_lines
 from gicaps_edu.tables import save_table
-from gicaps_edu.tables.source import source_lines
 
 # Separator, quotation mark and encoding, by LibreOffice's numbers; cells as shown.
 CSV = "csv:Text - txt - csv (StarCalc):{},34,{},1,,0,false,true,true"

@@ -1,6 +1,5 @@
 """Whatever holds a user's rows, as pandas or NumPy, and back again."""
 
-import warnings
 from typing import Any
 
 import narwhals as nw
@@ -73,12 +72,12 @@ def as_table(X: Any, y: Any) -> tuple[pd.DataFrame, pd.Series]:
         name = table.columns[table.columns.duplicated()][0]
         raise ValueError(f"Two columns are named {name!r}. Rename one.")
     labels = as_series(y, "y", len(table))
-    warn_if_shuffled(X, y)
+    refuse_shuffled(X, y)
     return table, labels.set_axis(table.index)
 
 
-def warn_if_shuffled(X: Any, values: Any, name: str = "y") -> None:
-    """Warn if X and `values` have the same index, but in different orders."""
+def refuse_shuffled(X: Any, values: Any, name: str = "y") -> None:
+    """Stop if X and `values` have the same index, but in different orders."""
     if not all(isinstance(one, pd.DataFrame | pd.Series) for one in (X, values)):
         return
     ours, theirs = X.index, values.index
@@ -86,10 +85,10 @@ def warn_if_shuffled(X: Any, values: Any, name: str = "y") -> None:
         return
     if not (ours.isin(theirs).all() and theirs.isin(ours).all()):
         return
-    warnings.warn(
-        f"X and {name} have the same index in different orders, and rows are paired "
-        f"by position. If the index pairs them, use {name}.loc[X.index].",
-        stacklevel=4,
+    raise ValueError(
+        f"X and {name} have the same index in different orders. If the index pairs "
+        f"their rows, give {name}.loc[X.index]. If their positions do, give "
+        f"{name}.to_numpy()."
     )
 
 

@@ -33,8 +33,8 @@ def places(rows: Any, lines: Any, noun: str = "line") -> str:
 
 
 def bullets(sentences: Iterable[str]) -> str:
-    """A list for the screen."""
-    return "\n".join(fill(f"• {one}", 88, subsequent_indent="  ") for one in sentences)
+    """A list for the screen. A Japanese Windows console has no bullet sign."""
+    return "\n".join(fill(f"- {one}", 88, subsequent_indent="  ") for one in sentences)
 
 
 def plain(name: Any) -> str:

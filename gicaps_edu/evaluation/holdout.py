@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gicaps_edu._intake.frames import as_frame, warn_if_shuffled
+from gicaps_edu._intake.frames import as_frame, refuse_shuffled
 from gicaps_edu._intake.labels import Labels, codes_of
 from gicaps_edu._types import Floats, Mask
 from gicaps_edu.evaluation.comparison.classifier import RemedyClassifier
@@ -28,7 +28,7 @@ def last_check(model: RemedyClassifier, X: Any, y: Any, groups: Any) -> LastChec
     if model.positive_ is None:
         raise ValueError("The last check is for one class. Pass positive= to compare.")
     called = model.predict(X) == model.positive_
-    warn_if_shuffled(X, y)
+    refuse_shuffled(X, y)
     truth = Labels(y, len(called)).values == model.positive_
     if not truth.any():
         raise ValueError(f"No row that was set aside is {model.positive_!r}.")

@@ -15,7 +15,7 @@ from gicaps_edu._intake.columns import (
     kind_of,
     stray_text,
 )
-from gicaps_edu._intake.frames import as_frame, warn_if_shuffled
+from gicaps_edu._intake.frames import as_frame, refuse_shuffled
 from gicaps_edu._intake.ids import named_like_an_id
 from gicaps_edu._intake.labels import Labels, codes_of
 from gicaps_edu._intake.limits import MAX_CLASSES
@@ -95,7 +95,7 @@ def new_study(X: Any, y: Any, groups: Any = None, order: Any = None) -> Study:
     named: list = []
     labels = Labels(y, len(table))
     for name, values in ({"y": y} | beside).items():
-        warn_if_shuffled(X, values, name)
+        refuse_shuffled(X, values, name)
         if values is not None and is_scalar(values):
             if values not in table.columns:
                 columns = listing(map(quote, table.columns))

@@ -9,7 +9,7 @@ import numpy as np
 from imblearn.base import BaseSampler
 from sklearn.utils._param_validation import Interval, StrOptions
 
-from gicaps_edu._intake.frames import warn_if_shuffled
+from gicaps_edu._intake.frames import refuse_shuffled
 from gicaps_edu._intake.labels import Labels
 from gicaps_edu.sampling.table import Table
 
@@ -51,7 +51,7 @@ class TableSampler(BaseSampler):
         self._validate_params()
         table = Table(X)
         labels = Labels(y, table.n_rows)
-        warn_if_shuffled(X, y)
+        refuse_shuffled(X, y)
         targets = labels.targets(self.sampling_strategy, self._sampling_type)
         self.sampling_strategy_ = {labels.names[c]: n for c, n in targets.items()}
         self.n_features_in_ = table.n_columns

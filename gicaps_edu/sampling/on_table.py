@@ -9,8 +9,8 @@ from gicaps_edu._intake.frames import (
     as_frame,
     frame_like,
     is_other_frame,
+    refuse_shuffled,
     take_rows,
-    warn_if_shuffled,
 )
 from gicaps_edu.sampling.resampling import resample
 
@@ -47,7 +47,7 @@ class OnTable(BaseEstimator):
 
     def fit_resample(self, X: Any, y: Any) -> tuple[Any, Any]:
         """The resampled X and y. A DataFrame keeps its library, names and types."""
-        warn_if_shuffled(X, y)
+        refuse_shuffled(X, y)
         made = resample(self.sampler, as_frame(X), y, self.standardize)
         self.sampler_, self.origins_ = made.sampler, made.origins
         rows: Any = made.X

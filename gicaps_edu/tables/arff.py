@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
+from gicaps_edu._intake.numerals import is_numeral
 from gicaps_edu._intake.wording import quote
-from gicaps_edu.tables.numerals import is_numeral
 
 START = re.compile(rb"(?:\s|%[^\r\n]*+)*+@(?:relation|attribute)\s", re.I)
 QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""

@@ -15,9 +15,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from gicaps_edu._intake.numerals import is_numeral
 from gicaps_edu._types import Mask
 from gicaps_edu.tables.cells import TOP, Body, Column, Rows, gaps, holds
-from gicaps_edu.tables.numerals import is_numeral
 from gicaps_edu.tables.parsing import parse
 
 SEPARATORS = "\t;|,"  # the comma last: it also occurs in numbers and names

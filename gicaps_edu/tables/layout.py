@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 from itertools import pairwise, zip_longest
 
+from gicaps_edu._intake.numerals import MISSING, NO_NUMBER, is_numeral
 from gicaps_edu._intake.wording import counted, listing, plain, quote
 from gicaps_edu.tables.cells import (
     BadLine,
@@ -14,8 +15,6 @@ from gicaps_edu.tables.cells import (
     gaps,
     holds,
 )
-from gicaps_edu.tables.numerals import NO_NUMBER, is_numeral
-from gicaps_edu.tables.options import MISSING
 
 GAPS = {"", *MISSING, *NO_NUMBER}
 

@@ -5,10 +5,10 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
+from gicaps_edu._intake.numerals import is_numeral
 from gicaps_edu._intake.wording import listing, plain, quote
 from gicaps_edu.tables.cells import Body, Column, Columns, Rows
 from gicaps_edu.tables.layout import GAPS, is_word, number_places
-from gicaps_edu.tables.numerals import is_numeral
 
 TOTAL = re.compile(
     r"(?:(?:grand |sub-? ?)?total[es]?|totaal|sum|summe|suma|somme|gesamt\w*|insgesamt"

@@ -8,9 +8,8 @@ from typing import Any
 
 import pandas as pd
 
+from gicaps_edu._intake.numerals import MISSING
 from gicaps_edu._intake.wording import listing, plain, quote
-
-MISSING = ("?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A", "<NA>")
 
 
 @dataclass

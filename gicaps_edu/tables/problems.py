@@ -10,9 +10,9 @@ from gicaps_edu._intake.columns import as_floats, kind_of, number_columns
 from gicaps_edu._intake.frames import as_table
 from gicaps_edu._intake.labels import is_blank, measurements
 from gicaps_edu._intake.origins import identical_rows
+from gicaps_edu._intake.source import not_data, source_lines
 from gicaps_edu._intake.wording import bullets, counted, listing, places, plain, quote
 from gicaps_edu._types import Indices, Mask
-from gicaps_edu.tables.source import not_data, source_lines
 from gicaps_edu.tables.suspects import suspect_columns
 
 SCALE_RATIO = 20  # a column this much narrower gives 1/400 of a squared distance

@@ -10,14 +10,14 @@ from typing import Any
 
 import pandas as pd
 
+from gicaps_edu._intake.numerals import NO_NUMBER, Numerals, is_numeral, proved_marks
+from gicaps_edu._intake.source import remember
 from gicaps_edu._intake.wording import counted, listing, quote
 from gicaps_edu.tables import arff, layout, margins
 from gicaps_edu.tables.cells import BadLine, Column, Rows, refuse_above
 from gicaps_edu.tables.decoding import as_utf_8
 from gicaps_edu.tables.delimited import SEPARATORS, TextFile
-from gicaps_edu.tables.numerals import NO_NUMBER, Numerals, is_numeral, proved_marks
 from gicaps_edu.tables.options import Choices, check_options, gather_choices, several
-from gicaps_edu.tables.source import remember
 from gicaps_edu.tables.values import read_features, read_labels
 from gicaps_edu.tables.workbooks import Sheet
 

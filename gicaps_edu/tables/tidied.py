@@ -13,12 +13,12 @@ from gicaps_edu._intake.columns import Kind, kind_of, number_columns
 from gicaps_edu._intake.gaps import fill, learn_fills
 from gicaps_edu._intake.labels import Labels
 from gicaps_edu._intake.origins import NEW
+from gicaps_edu._intake.source import remember_again, source_name
 from gicaps_edu._intake.wording import bullets, counted, listing, places, quote
 from gicaps_edu._types import Indices, Mask, Seed
 from gicaps_edu.sampling.on_table import OnTable
 from gicaps_edu.tables.problems import Problems, class_sizes, find_problems
 from gicaps_edu.tables.saving import save_table
-from gicaps_edu.tables.source import remember_again, source_name
 from gicaps_edu.tables.splitting import choose_test_rows
 
 

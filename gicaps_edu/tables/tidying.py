@@ -8,14 +8,14 @@ import pandas as pd
 from pandas.api.types import is_scalar
 
 from gicaps_edu._intake.columns import Kind, kind_of, stray_text
-from gicaps_edu._intake.frames import as_series, as_table, warn_if_shuffled
+from gicaps_edu._intake.frames import as_series, as_table, refuse_shuffled
 from gicaps_edu._intake.labels import Labels
+from gicaps_edu._intake.source import not_data, source_lines
 from gicaps_edu._intake.ticks import as_flags
 from gicaps_edu._intake.wording import listing, quote
 from gicaps_edu.tables.dates import read_dates
 from gicaps_edu.tables.problems import class_sizes, numbers_of, spellings, unlabelled
 from gicaps_edu.tables.saving import MARK
-from gicaps_edu.tables.source import not_data, source_lines
 from gicaps_edu.tables.suspects import names_groups, suspect_columns
 from gicaps_edu.tables.tidied import Tidied
 
@@ -114,7 +114,7 @@ def _set_aside(table: Tidied, role: str, given: Any) -> Tidied:
         text = f"{quote(given)} is no feature: {why[role]}."
         table = table._decided(role, text, (given,), X=table.X.drop(columns=[given]))
     else:
-        warn_if_shuffled(table.X, given, role)
+        refuse_shuffled(table.X, given, role)
         values = as_series(given, role, len(table.X)).set_axis(table.X.index)
     return table._with(**{role: values})
 

@@ -7,16 +7,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from gicaps_edu._intake.wording import counted, quote
-from gicaps_edu.tables.cells import BadLine, Column, Columns
-from gicaps_edu.tables.dates import read_dates
-from gicaps_edu.tables.numerals import (
+from gicaps_edu._intake.numerals import (
     TO_ASCII,
     Numerals,
     is_numeral,
     proved_marks,
     replaced,
 )
+from gicaps_edu._intake.wording import counted, quote
+from gicaps_edu.tables.cells import BadLine, Column, Columns
+from gicaps_edu.tables.dates import read_dates
 from gicaps_edu.tables.options import Choices
 
 FLAGS = {"true": True, "false": False}

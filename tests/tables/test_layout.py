@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from gicaps_edu import read_table
-from gicaps_edu.tables.source import not_data, source_lines, source_name
+from gicaps_edu._intake.source import not_data, source_lines, source_name
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 HEADER = "name,age,dose,y"

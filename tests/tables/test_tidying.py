@@ -10,9 +10,9 @@ from imblearn.under_sampling import ClusterCentroids, RandomUnderSampler
 from pandas.testing import assert_frame_equal
 
 from gicaps_edu import GICaPS, RemedyClassifier, audit, compare, read_table
+from gicaps_edu._intake.source import source_lines
 from gicaps_edu.sampling import OnTable
 from gicaps_edu.tables import example_file, save_run, tidy
-from gicaps_edu.tables.source import source_lines
 from tests.generated import FAMILY, check_possible, generate
 
 # For shuffled tables, and for sorted ones.

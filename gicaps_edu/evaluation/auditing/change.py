@@ -15,12 +15,12 @@ from gicaps_edu._intake.gaps import fill, learn_fills
 from gicaps_edu._intake.labels import Labels
 from gicaps_edu._intake.limits import MAX_CLASSES
 from gicaps_edu._intake.origins import NEW, find_origins
+from gicaps_edu._intake.source import source_lines
 from gicaps_edu._intake.wording import listing, quote
 from gicaps_edu._types import Indices, Mask, Points
 from gicaps_edu.sampling.on_table import OnTable
 from gicaps_edu.sampling.resampling import dummies, steps_of
 from gicaps_edu.sampling.table import Table
-from gicaps_edu.tables.source import source_lines
 
 MANY_CLASSES, MAX_ROWS_OF_MANY = 100, 250_000  # each class is a search of its own
 

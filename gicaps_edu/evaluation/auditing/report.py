@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from gicaps_edu import measures
+from gicaps_edu._intake.source import source_name
 from gicaps_edu._intake.wording import bullets, counted, listing, quote
 from gicaps_edu._progress import progress
 from gicaps_edu._types import Indices
@@ -14,7 +15,6 @@ from gicaps_edu.evaluation.auditing.change import Change, resample, samplers_in
 from gicaps_edu.evaluation.auditing.findings import findings
 from gicaps_edu.evaluation.auditing.views import DRAWN_ROWS, View, sample, view_of
 from gicaps_edu.evaluation.page import Page
-from gicaps_edu.tables.source import source_name
 
 if TYPE_CHECKING:
     from gicaps_edu.plots.style import Picture

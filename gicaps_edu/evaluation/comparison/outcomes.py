@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
+from gicaps_edu._intake.source import source_name
 from gicaps_edu.evaluation.comparison.classifier import RemedyClassifier
 from gicaps_edu.evaluation.comparison.plan import Fold
 from gicaps_edu.evaluation.comparison.training import Training
 from gicaps_edu.evaluation.results import KEY, Run
 from gicaps_edu.evaluation.scores import SCORES, Prediction, score
 from gicaps_edu.evaluation.study import Study
-from gicaps_edu.tables.source import source_name
 
 Classifiers = dict[str, RemedyClassifier]
 

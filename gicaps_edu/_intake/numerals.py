@@ -8,7 +8,8 @@ import numpy as np
 
 from gicaps_edu._types import Floats, Mask
 
-# Among numbers these mean "no value". Among words they may be values: "+" and "-".
+MISSING = ("?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A", "<NA>")
+# Among numbers these mean "missing" too. Among words they may be values: "+" and "-".
 NO_NUMBER = {*"-–—―ー－−‐ｰ.", "--", "na", "n.a.", "None", "none"}
 # Full-width characters, the typographic minus, and marks that group thousands.
 TO_ASCII = dict(
