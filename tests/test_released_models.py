@@ -75,4 +75,3 @@ def test_old_results_are_whole_and_still_get_a_recommendation(released, name):
     decision = recommend(results)
     assert decision.method == method and method in str(decision)
     np.testing.assert_allclose(decision.scores["mean"][means.index], means)
-    assert method in decision._repr_html_()

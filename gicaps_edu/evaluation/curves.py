@@ -7,9 +7,9 @@ from scipy.stats import binomtest
 from sklearn.metrics import precision_recall_curve, roc_curve
 
 from gicaps_edu._types import Floats, Mask
-from gicaps_edu.evaluation.comparison.calls import (
+from gicaps_edu.evaluation.goals import (
+    Goal,
     cheapest_threshold,
-    check_miss_cost,
     costs_at,
 )
 from gicaps_edu.evaluation.results import run_of
@@ -65,7 +65,7 @@ def cost_curves(ill: Mask, risks: pd.DataFrame, miss: float) -> pd.DataFrame:
 
     The thresholds are 0.01 to 0.99, and go further if a best one lies beyond.
     """
-    check_miss_cost(miss)
+    Goal(miss_cost=miss)  # refuses a cost that is no number above 0
     ill = _checked(ill, risks)
     columns = {method: risk.to_numpy() for method, risk in risks.items()}
     best = [cheapest_threshold(ill, risk, miss) for risk in columns.values()]

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from gicaps_edu.evaluation.comparison.remedies import AS_GIVEN, BASELINE
+from gicaps_edu.evaluation.learner import AS_GIVEN, BASELINE
 from gicaps_edu.evaluation.results import run_of
 from gicaps_edu.evaluation.scores import SCORES, TITLES
 

@@ -100,7 +100,7 @@ class Goal:
             return 1
         return ceil(log(1 - CONFIDENCE) / log(self.min_recall))
 
-    def threshold(
+    def tuned_threshold(
         self, truth: Mask, scores: Floats, n_groups: int | None = None
     ) -> float:
         """The score above which to flag a row, from held-out rows and their scores.
@@ -108,7 +108,7 @@ class Goal:
         If the positive rows come in groups, only `n_groups` of them are independent.
         """
         if self.miss_cost is not None:
-            return 1 / (1 + self.miss_cost)
+            return cheapest_threshold(truth, scores, self.miss_cost)
         if self.capacity is not None:
             highest_left = np.sort(scores)[::-1][int(self.capacity * len(scores))]
             return _halfway(highest_left, scores[scores > highest_left], highest_left)

@@ -9,7 +9,7 @@ import pandas as pd
 from gicaps_edu._intake.frames import as_frame, refuse_shuffled
 from gicaps_edu._intake.labels import Labels, codes_of
 from gicaps_edu._types import Floats, Mask
-from gicaps_edu.evaluation.comparison.classifier import RemedyClassifier
+from gicaps_edu.evaluation.classifier import RemedyClassifier
 
 DRAWS = 2_000
 

@@ -22,7 +22,7 @@ from gicaps_edu._intake.limits import MAX_CLASSES
 from gicaps_edu._intake.splitting import Split, SplitRule, split_rule
 from gicaps_edu._intake.wording import listing, quote
 from gicaps_edu._types import Indices, Mask
-from gicaps_edu.evaluation.comparison.preparation import check_size
+from gicaps_edu.evaluation.preparation import check_size
 from gicaps_edu.tables.order import time_ranks
 
 EACH_CLASS = "each class in turn"

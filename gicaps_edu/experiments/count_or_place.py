@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn import config_context
 
 from gicaps_edu._types import Floats, Indices
-from gicaps_edu.evaluation.comparison.models import seeded
+from gicaps_edu.evaluation.models import seeded
 from gicaps_edu.experiments.boundary import MODELS, SAMPLERS, fresh_points, learn
 from gicaps_edu.experiments.draws import many_draws, summarise
 from gicaps_edu.experiments.shapes import SHAPES, draw_shape

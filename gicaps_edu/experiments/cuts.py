@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
 from gicaps_edu._types import Floats
-from gicaps_edu.evaluation.comparison.calls import check_miss_cost
+from gicaps_edu.evaluation.goals import Goal
 from gicaps_edu.experiments.risk import SHIFT
 
 __all__ = ["Cuts"]
@@ -27,7 +27,7 @@ class Cuts:
     miss: float
 
     def __post_init__(self) -> None:
-        check_miss_cost(self.miss)
+        Goal(miss_cost=self.miss)  # refuses a cost that is no number above 0
         if not 0 < self.prevalence < 1:
             raise ValueError(f"prevalence must lie between 0 and 1: {self.prevalence}.")
 

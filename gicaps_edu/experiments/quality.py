@@ -6,7 +6,7 @@ In each set the smallest class with at least 20 rows is positive. Scores are tho
 
 import pandas as pd
 
-from gicaps_edu.evaluation.comparison.remedies import BASELINE
+from gicaps_edu.evaluation.learner import BASELINE
 from gicaps_edu.experiments.draws import summarise
 from gicaps_edu.experiments.study import stored
 

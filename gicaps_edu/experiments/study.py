@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from gicaps_edu.evaluation.comparison.remedies import BASELINE, BY_COST, TUNED
+from gicaps_edu.evaluation.learner import BASELINE, BY_COST, TUNED
 
 __all__ = ["gains_over_families", "planned_answers", "study_new_rows", "study_scores"]
 

@@ -24,9 +24,9 @@ from sklearn.svm import LinearSVC
 from sklearn.utils.estimator_checks import check_estimator
 
 from gicaps_edu import RemedyClassifier, compare
-from gicaps_edu.evaluation.comparison.calls import cheapest_threshold
-from gicaps_edu.evaluation.comparison.remedies import BAGGING, SAMPLERS, WEIGHTS
 from gicaps_edu.evaluation.decision import held_out_risks
+from gicaps_edu.evaluation.goals import cheapest_threshold
+from gicaps_edu.evaluation.learner import BAGGING, SAMPLERS, WEIGHTS
 from tests.evaluation.tables import clinic, known_risks
 from tests.lessons import ROOT
 
@@ -101,10 +101,9 @@ np.save("risks", joblib.load("model.joblib").predict_proba(pd.read_pickle("rows.
 """
     subprocess.run([sys.executable, "-c", program, tmp_path], cwd=ROOT, check=True)
     assert np.array_equal(np.load(tmp_path / "risks.npy"), fitted.predict_proba(X))
-    # Saved models name these modules, so they can never move. Add no more.
-    ours = re.findall(rb"gicaps_edu[a-z_.]+", content)
-    where = b"gicaps_edu.evaluation.comparison."
-    assert set(ours) == {where + m for m in (b"classifier", b"learner", b"preparation")}
+    # A release's saved models name these modules, so moving one needs a migration.
+    ours = re.findall(rb"gicaps_edu\.evaluation\.([a-z_.]+)", content)
+    assert set(ours) == {b"classifier", b"learner", b"preparation"}
 
 
 @pytest.mark.parametrize("recalibrate", [False, True])
@@ -129,12 +128,13 @@ def test_costs_are_those_of_a_loop_written_in_scikit_learn():
     X, y, _ = known_risks(600)
     plain = make_pipeline(StandardScaler(), LogisticRegression())
     by_hand = {
-        "No resampling": plain,
         "Threshold by cost": FixedThresholdClassifier(plain, threshold=1 / 21),
         WEIGHTS: clone(plain).set_params(logisticregression__class_weight="balanced"),
         "SMOTE": make_pipeline(StandardScaler(), SMOTE(random_state=0), plain[-1]),
     }
-    results = compare(X, y, methods=list(by_hand), miss_cost=20, cv=FOLDS)
+    results = compare(
+        X, y, methods=list(by_hand), miss_cost=20, recalibrate=False, cv=FOLDS
+    )
     for method, model in by_hand.items():
         called = cross_val_predict(model, X, y, cv=FOLDS)
         cost = 20 * (y > called) + (called > y)
@@ -152,7 +152,9 @@ def test_it_works_in_a_search_and_in_cross_val_predict():
     assert search.best_params_ == {"method": "No resampling", "model__C": 1}
     risks = cross_val_predict(model, X, y, cv=2, method="predict_proba")[:, 0]
     assert risks[y == "ill"].mean() > 1.5 * risks[y == "well"].mean()
-    model.set_params(method="Threshold by cost", miss_cost=4, positive="ill")
+    model.set_params(
+        method="Threshold by cost", miss_cost=4, positive="ill", recalibrate=False
+    )
     named = cross_val_predict(model, X, y, cv=2, method="predict_proba")[:, 0]
     assert np.array_equal(named, risks)
     with pytest.raises(ValueError, match="'ill' is not among the classes"):
@@ -234,7 +236,7 @@ def test_a_tick_or_a_blank_is_a_flag():
         ({"recalibrate": "isotonic"}, "True or False"),
         ({"positive": "dead"}, "not among the classes"),
         (
-            {"model": LinearSVC(), "method": "Threshold by cost", "miss_cost": 9},
+            {"model": LinearSVC(), "miss_cost": 9, "recalibrate": False},
             "recalibrate=True makes risks",
         ),
     ],

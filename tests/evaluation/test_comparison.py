@@ -21,8 +21,8 @@ from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 
 from gicaps_edu import GICaPS, compare, load_dataset
 from gicaps_edu._intake.splitting import split_rule
-from gicaps_edu.evaluation.comparison.calls import best_threshold
-from gicaps_edu.evaluation.comparison.remedies import REMEDIES
+from gicaps_edu.evaluation.goals import best_threshold
+from gicaps_edu.evaluation.learner import REMEDIES
 from gicaps_edu.evaluation.scores import SCORES
 
 NAMES = list(SCORES)

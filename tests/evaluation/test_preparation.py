@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from gicaps_edu._intake.limits import MAX_CATEGORIES
-from gicaps_edu.evaluation.comparison.preparation import Preparation, prepare
+from gicaps_edu.evaluation.preparation import Preparation, prepare
 
 
 def test_nothing_is_learnt_from_the_test_rows():
@@ -20,7 +20,7 @@ def test_nothing_is_learnt_from_the_test_rows():
 
 
 def test_a_midpoint_gets_exactly_one_category():
-    table = pd.DataFrame({"v": [0, 1, 2, 3], "ward": ["a", "b", "a", "b"]})
+    table = pd.DataFrame({"v": [0, 1, 2, 3.5], "ward": ["a", "b", "a", "b"]})
     rows = prepare([], table, None)
     a, b = rows.rows[:2]
     new = a + np.array([[0.2], [0.5], [0.8]]) * (b - a)

@@ -7,8 +7,8 @@ from sklearn.linear_model import LogisticRegression
 
 from gicaps_edu import compare
 from gicaps_edu.datasets import DATASETS, load_dataset
-from gicaps_edu.evaluation.comparison.remedies import REMEDIES
 from gicaps_edu.evaluation.differences import mean_scores
+from gicaps_edu.evaluation.learner import REMEDIES
 from gicaps_edu.evaluation.scores import SCORES
 from gicaps_edu.experiments.quality import (
     gains_over_sets,

@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from benchmarks import evidence, study
-from gicaps_edu.evaluation.comparison.remedies import BAGGING, BASELINE, BY_COST
+from gicaps_edu.evaluation.learner import BAGGING, BASELINE, BY_COST
 from gicaps_edu.experiments.study import (
     COPIES,
     gains_over_families,

@@ -129,7 +129,10 @@ def samplers():
         "GICaPS": ("numbers", GICaPS(**seed)),
         "GICaPS, standardised": ("numbers", GICaPS(standardize=True, **seed)),
         "undersampler": ("numbers", GICaPSUnderSampler(**seed)),
-        "common size": ("array", GICaPSUnderSampler(sampling_strategy=shrink_to(50))),
+        "common size": (
+            "array",
+            GICaPSUnderSampler(sampling_strategy=shrink_to(50), **seed),
+        ),
         "OnTable": ("numbers", OnTable(SMOTE(**seed))),
     }
 

@@ -8,9 +8,8 @@ import pandas as pd
 from sklearn.base import clone
 
 from gicaps_edu._intake.source import source_name
-from gicaps_edu.evaluation.comparison.classifier import RemedyClassifier
+from gicaps_edu.evaluation.classifier import RemedyClassifier, Training
 from gicaps_edu.evaluation.comparison.plan import Fold
-from gicaps_edu.evaluation.comparison.training import Training
 from gicaps_edu.evaluation.results import KEY, Run
 from gicaps_edu.evaluation.scores import SCORES, Prediction, score
 from gicaps_edu.evaluation.study import Study
@@ -36,7 +35,7 @@ def run_fold(study: Study, classifiers: Classifiers, fold: Fold) -> Outcome:
         record: dict[str, Any] = {"method": name, "error": ""}
         notes = list(study.notes)
         try:
-            fitted = clone(classifier)._learn(training)
+            fitted = training.fit(classifier)
             prediction = predict(fitted, test.X, said)
             record |= score(test.y[:, None] == scored, prediction, first.miss_cost)
             record["threshold"] = prediction.threshold
@@ -51,15 +50,7 @@ def run_fold(study: Study, classifiers: Classifiers, fold: Fold) -> Outcome:
 
 def predict(fitted: RemedyClassifier, X: pd.DataFrame, said: dict) -> Prediction:
     """What `predict` and `predict_proba` give. `said` keeps it for a shared learner."""
-    learner = fitted.learner_
-    if learner not in said:
-        rows = learner.rows(X)
-        said[learner] = rows, learner.scores(rows)
-    rows, scores = said[learner]
-    scores = fitted._mended(scores)
-    calls = (
-        learner.calls(rows) if fitted._keeps_models_calls() else fitted._calls(scores)
-    )
+    calls, scores = fitted.predict_with_scores(X, said)
     one = fitted.position_ is not None
     columns: Any = [fitted.position_] if one else np.arange(len(fitted.classes_))
     return Prediction(

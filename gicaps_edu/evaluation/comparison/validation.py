@@ -11,10 +11,11 @@ from joblib import Parallel, delayed
 from gicaps_edu._intake.wording import listing
 from gicaps_edu._progress import progress
 from gicaps_edu._types import Seed, generator
-from gicaps_edu.evaluation.comparison import models, plan
-from gicaps_edu.evaluation.comparison.classifier import RemedyClassifier, seed_of
+from gicaps_edu.evaluation import models
+from gicaps_edu.evaluation.classifier import RemedyClassifier, seed_of
+from gicaps_edu.evaluation.comparison import plan
 from gicaps_edu.evaluation.comparison.outcomes import run_fold, tabulate
-from gicaps_edu.evaluation.comparison.remedies import (
+from gicaps_edu.evaluation.learner import (
     AS_GIVEN,
     BASELINE,
     BY_COST,
@@ -108,7 +109,7 @@ def compare(
         for name, method in chosen.items()
     }
     for classifier in classifiers.values():
-        classifier._check_settings()
+        classifier.check_settings()
 
     study = new_study(X, y, groups, order)
     seeds = generator(random_state).integers(2**30, size=n_repeats).tolist()

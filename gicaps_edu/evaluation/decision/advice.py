@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 
 from gicaps_edu._intake.wording import listing
-from gicaps_edu.evaluation.comparison.remedies import (
+from gicaps_edu.evaluation.curves import blind_costs, held_out_risks
+from gicaps_edu.evaluation.differences import interval, mean_scores
+from gicaps_edu.evaluation.learner import (
     AS_GIVEN,
     BAGGING,
     BASELINE,
@@ -13,8 +15,6 @@ from gicaps_edu.evaluation.comparison.remedies import (
     TUNED,
     WEIGHTS,
 )
-from gicaps_edu.evaluation.curves import blind_costs, held_out_risks
-from gicaps_edu.evaluation.differences import interval, mean_scores
 from gicaps_edu.evaluation.results import run_of
 from gicaps_edu.evaluation.scores import LOSSES, TITLES
 

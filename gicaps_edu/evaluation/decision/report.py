@@ -11,8 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from gicaps_edu._intake.wording import listing, quote
 from gicaps_edu.evaluation import curves
-from gicaps_edu.evaluation.comparison.classifier import RemedyClassifier
-from gicaps_edu.evaluation.comparison.remedies import AS_GIVEN, BASELINE
+from gicaps_edu.evaluation.classifier import RemedyClassifier
 from gicaps_edu.evaluation.decision import advice
 from gicaps_edu.evaluation.differences import (
     interval,
@@ -20,6 +19,7 @@ from gicaps_edu.evaluation.differences import (
     with_scores,
 )
 from gicaps_edu.evaluation.holdout import LastCheck, confusion, last_check
+from gicaps_edu.evaluation.learner import AS_GIVEN, BASELINE
 from gicaps_edu.evaluation.page import Page
 from gicaps_edu.evaluation.results import Run, run_of
 from gicaps_edu.evaluation.scores import LOSSES, TITLES

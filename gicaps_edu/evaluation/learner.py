@@ -1,4 +1,4 @@
-"""Preparation, remedy and model: all that is learnt before a threshold is chosen."""
+"""The methods for imbalance, and a model that learns after one of them."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,6 +7,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from imblearn.ensemble import BalancedBaggingClassifier
+from imblearn.over_sampling import ADASYN, SMOTE, BorderlineSMOTE, RandomOverSampler
+from imblearn.under_sampling import EditedNearestNeighbours, RandomUnderSampler
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.class_weight import compute_class_weight, compute_sample_weight
 from sklearn.utils.metaestimators import available_if
@@ -15,21 +17,109 @@ from sklearn.utils.validation import has_fit_parameter
 from gicaps_edu._intake.columns import Kind, kind_of
 from gicaps_edu._intake.gaps import fill, learn_fills
 from gicaps_edu._intake.origins import find_origins
-from gicaps_edu._types import Floats, Indices
-from gicaps_edu.evaluation.comparison import models, needs
-from gicaps_edu.evaluation.comparison.preparation import (
+from gicaps_edu._types import Floats, Indices, Points
+from gicaps_edu.evaluation import models
+from gicaps_edu.evaluation.goals import PLAIN_METHODS, Goal
+from gicaps_edu.evaluation.preparation import (
     Prepared,
     prepare,
     run_steps,
 )
-from gicaps_edu.evaluation.comparison.remedies import (
-    BAGGING,
-    BASELINE,
-    WEIGHTS,
-    sampler_of,
-)
+from gicaps_edu.sampling import GICaPS
 from gicaps_edu.sampling.base import TableSampler
 from gicaps_edu.sampling.resampling import resample
+
+BASELINE = "No resampling"
+AS_GIVEN = "Model as given"  # the baseline's name if the model has a remedy of its own
+WEIGHTS, BAGGING = "Class weights", "Balanced bagging"
+TUNED, BY_COST = "Tuned threshold", PLAIN_METHODS["miss_cost"]
+NEIGHBOURS = 5
+FEWER = f"A class was too small for {NEIGHBOURS} neighbours, and used fewer."
+
+
+class SmoteFamily(BaseEstimator):
+    """SMOTE or a variant, class by class, with fewer neighbours in a tiny class."""
+
+    def __init__(
+        self, kind: type = SMOTE, clean: bool = False, random_state: int | None = None
+    ) -> None:
+        self.kind, self.clean, self.random_state = kind, clean, random_state
+
+    def fit_resample(self, X: Points, y: np.ndarray) -> tuple[Points, np.ndarray]:
+        """The real rows and then the new ones. `note_` says what had to be adapted."""
+        X, y, self.note_ = np.asarray(X), np.asarray(y), ""
+        rows, labels = [X], [y]
+        classes, sizes = np.unique(y, return_counts=True)
+        k_name = "n_neighbors" if self.kind is ADASYN else "k_neighbors"
+        for label, size in zip(classes, sizes, strict=True):
+            if size == sizes.max():
+                continue
+            if size <= NEIGHBOURS:
+                self.note_ = FEWER
+            sampler = self.kind(
+                sampling_strategy={label: sizes.max()},
+                random_state=self.random_state,
+                **{k_name: max(1, min(NEIGHBOURS, size - 1))},
+            )
+            rows.append(sampler.fit_resample(X, y)[0][len(y) :])
+            labels.append(np.full(len(rows[-1]), label, dtype=y.dtype))
+            if not len(rows[-1]):
+                self.note_ = "The sampler made no rows for a class."
+        X, y = np.vstack(rows), np.concatenate(labels)
+        if self.clean:
+            return EditedNearestNeighbours(sampling_strategy="all").fit_resample(X, y)
+        return X, y
+
+
+SAMPLERS = {
+    "Random oversampling": RandomOverSampler(),
+    "Random undersampling": RandomUnderSampler(),
+    "SMOTE": SmoteFamily(SMOTE),
+    "BorderlineSMOTE": SmoteFamily(BorderlineSMOTE),
+    "ADASYN": SmoteFamily(ADASYN),
+    "GICaPS": GICaPS(standardize=False),  # it is given standardised rows
+    "SMOTEENN": SmoteFamily(SMOTE, clean=True),
+}
+# Simplest first, which is the order of preference among methods that score alike.
+METHODS = (
+    *PLAIN_METHODS.values(),
+    BASELINE,
+    AS_GIVEN,
+    TUNED,
+    WEIGHTS,
+    *SAMPLERS,
+    BAGGING,
+)
+REMEDIES = (
+    BASELINE,
+    WEIGHTS,
+    TUNED,
+    *(name for name in SAMPLERS if name != "SMOTEENN"),
+)
+
+
+def check_method(method: Any, goal: Goal) -> None:
+    """Refuse what is neither a method's name nor a sampler."""
+    if not isinstance(method, str):
+        if isinstance(method, type) or not hasattr(method, "fit_resample"):
+            raise TypeError(f"{method!r} must be a sampler, such as SMOTE().")
+    elif method not in METHODS:
+        names = [name for name in METHODS if name != AS_GIVEN]
+        raise ValueError(f"No such method: {method!r}. Choose from {names}.")
+    for name, plain in PLAIN_METHODS.items():
+        if method == plain and goal.name != name:
+            raise ValueError(f"{plain!r} needs {name}.")
+
+
+def how_it_learns(method: Any) -> Any:
+    """Methods that only move the threshold learn as the baseline does."""
+    return BASELINE if method in (AS_GIVEN, TUNED, *PLAIN_METHODS.values()) else method
+
+
+def sampler_of(method: Any, seed: int) -> Any:
+    """A fresh, seeded sampler, or None if the method has none."""
+    sampler = SAMPLERS.get(method) if isinstance(method, str) else method
+    return None if sampler is None else models.seeded(sampler, seed)
 
 
 def model_has(name: str) -> Callable[[Any], bool]:
@@ -53,7 +143,7 @@ class Learner(ClassifierMixin, BaseEstimator):
         X: pd.DataFrame,
         y: np.ndarray,
         prepared: Prepared | None = None,
-        folds: needs.Folds | None = None,
+        folds: models.Folds | None = None,
     ) -> Self:
         """Learn. `prepared` spares preparing X again for each of several methods."""
         steps, model = models.split(models.seeded(self.model, self.seed))
@@ -63,9 +153,11 @@ class Learner(ClassifierMixin, BaseEstimator):
         self.vote_weights_: Floats | None = None
         self.fills_: dict = {}  # for the user's table
         self.later_fills_: dict = {}  # for what the steps make of it
-        inside = needs.remedy_inside(model, self.method, X, y)
+        inside = models.method_inside(
+            model, self.method == WEIGHTS, self.method != BASELINE, X, y
+        )
         real, origins = y, None
-        if not inside and needs.users_columns(sampler):
+        if not inside and models.users_columns(sampler):
             self.fills_ = _number_fills(X)
             X, y, origins = self._resample_table(sampler, fill(X, self.fills_), y, True)
             sampler, prepared = None, None
@@ -78,14 +170,17 @@ class Learner(ClassifierMixin, BaseEstimator):
         if inside:  # so that the wrapper's own folds test on real rows
             wrap = partial(Learner, method=self.method, scale=scale, seed=self.seed)
             model, self.form_, self.coded_ = models.wrapped(model, wrap), "table", False
-            needs.set_folds(model, folds, y, None)
+            models.set_folds(model, folds, y, None)
             self.model_ = model.fit(prepared.table, y)
             inner = (
                 n for one in models.fitted_members(self.model_) for n in one.notes_
             )
             self.notes_ += dict.fromkeys(inner)
+            self.dropped_rows_ = any(
+                one.dropped_rows_ for one in models.fitted_members(self.model_)
+            )
             return self
-        if needs.categories(model, prepared.table):
+        if models.categories(model, prepared.table):
             if self.method == BAGGING:
                 self.notes_.append("Bagging takes arrays, so text was one-hot encoded.")
             else:
@@ -101,15 +196,18 @@ class Learner(ClassifierMixin, BaseEstimator):
                 else self._in_form(prepared.table)
             )
         if self.method != BAGGING:
-            needs.set_folds(model, folds, real, origins)
-        self.coded_ = needs.coded_labels(model, y)
+            models.set_folds(model, folds, real, origins)
+        self.dropped_rows_ = self.method == BAGGING or bool(
+            np.any(_sizes(y) < _sizes(real))
+        )
+        self.coded_ = models.coded_labels(model, y)
         y = np.searchsorted(self.classes_, y) if self.coded_ else y
         self.model_ = self._fit_model(model, rows, y)
         return self
 
     def predict(self, X: pd.DataFrame) -> np.ndarray:
         """The model's own calls."""
-        return self.classes_[self.calls(self.rows(X))]
+        return self.classes_[self.positions(self.rows(X))]
 
     @available_if(model_has("predict_proba"))
     def predict_proba(self, X: pd.DataFrame) -> Floats:
@@ -127,7 +225,7 @@ class Learner(ClassifierMixin, BaseEstimator):
         fills = self.later_fills_
         return self._in_form(fill(table, fills) if fills else table)
 
-    def calls(self, rows: Any) -> Indices:
+    def positions(self, rows: Any) -> Indices:
         """For each of `rows`, the position of the class that the model calls."""
         if self.vote_weights_ is not None:
             return self._risks(rows).argmax(axis=1)
@@ -155,7 +253,7 @@ class Learner(ClassifierMixin, BaseEstimator):
             return self.preparation_.transform(table)
         if self.form_ == "table":
             return table
-        return needs.safe_names(self.model, self.preparation_.columns(table))
+        return models.safe_names(self.model, self.preparation_.columns(table))
 
     def _resample(
         self, sampler: Any, prepared: Prepared, y: np.ndarray, scale: bool, trace: bool
@@ -219,6 +317,10 @@ class Learner(ClassifierMixin, BaseEstimator):
             else:
                 raise TypeError("The model takes no weights, and has no predict_proba.")
         return model.fit(rows, y)
+
+
+def _sizes(y: np.ndarray) -> Indices:
+    return np.unique(y, return_counts=True)[1]
 
 
 def _number_fills(table: pd.DataFrame) -> dict:

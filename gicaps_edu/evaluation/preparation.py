@@ -36,7 +36,9 @@ class Preparation:
             if holds_categories(Kind[kind])
         }
         numbers = self._numbers(train)
-        self.medians = np.array([_median(column) for column in numbers.T])
+        self.medians = np.array(
+            [_median(*pair) for pair in zip(numbers.T, self.whole, strict=True)]
+        )
         self.centres, self.spreads = 0.0, 1.0
         if scale and numbers.size:
             scaler = StandardScaler().fit(np.asfortranarray(self._filled(numbers)))
@@ -46,6 +48,12 @@ class Preparation:
         }
         widths = [len(e.get_feature_names_out()) for e in self.encoders.values()]
         self.edges = np.cumsum([numbers.shape[1], *widths])  # of the one-hot blocks
+
+    @property
+    def whole(self) -> Mask:
+        """Which of the number columns hold counts or flags."""
+        kinds = [k for j, k in enumerate(self.kinds) if j not in self.categories]
+        return np.isin(kinds, ["WHOLE", "FLAG", "TICK"])
 
     def transform(self, table: pd.DataFrame) -> Points:
         """Finite numbers: the number columns first, then a block for each of text."""
@@ -113,6 +121,12 @@ class Prepared:
         for start, stop in pairwise(edges):
             rows[:, start:stop] = np.eye(stop - start)[rows[:, start:stop].argmax(1)]
         is_flag, low, high = self._flags
+        ours = self.preparation
+        counts = np.flatnonzero(ours.whole & ~is_flag[: edges[0]])
+        centre, spread = (
+            np.broadcast_to(a, edges[0])[counts] for a in (ours.centres, ours.spreads)
+        )
+        rows[:, counts] = (np.rint(rows[:, counts] * spread + centre) - centre) / spread
         rows[:, is_flag] = np.where(rows[:, is_flag] > (low + high) / 2, high, low)
         return rows
 
@@ -171,9 +185,11 @@ def check_size(n_rows: int, n_columns: int) -> None:
         )
 
 
-def _median(values: Floats) -> float:
+def _median(values: Floats, whole: bool) -> float:
+    """Of counts and flags the lower middle value, since half a smoker is impossible."""
     present = values[~np.isnan(values)]
-    return float(np.median(present)) if len(present) else 0.0
+    method: Any = "lower" if whole else "linear"
+    return float(np.quantile(present, 0.5, method=method)) if len(present) else 0.0
 
 
 def _categories(words: pd.Series) -> pd.Index:

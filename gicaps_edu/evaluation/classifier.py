@@ -1,0 +1,475 @@
+"""One model for a raw table: preparation, method, model and threshold."""
+
+import warnings
+from functools import cached_property
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.utils import Tags, check_array, column_or_1d
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.validation import check_is_fitted
+
+from gicaps_edu._intake.frames import as_frame
+from gicaps_edu._intake.splitting import Split
+from gicaps_edu._intake.ticks import as_flags, marks_of
+from gicaps_edu._intake.wording import listing, quote
+from gicaps_edu._types import Floats, Indices, Mask, Seed, generator
+from gicaps_edu.evaluation import goals, models
+from gicaps_edu.evaluation.goals import Goal
+from gicaps_edu.evaluation.learner import (
+    BAGGING,
+    BASELINE,
+    BY_COST,
+    SAMPLERS,
+    TUNED,
+    Learner,
+    check_method,
+    how_it_learns,
+    model_has,
+)
+from gicaps_edu.evaluation.preparation import Prepared, prepare
+from gicaps_edu.evaluation.study import (
+    Study,
+    new_study,
+    with_positive,
+)
+
+
+def _gives_probabilities(self: "RemedyClassifier") -> bool:
+    if hasattr(self, "learner_"):
+        return bool(self.recalibration_) or hasattr(self.learner_, "predict_proba")
+    return model_has("predict_proba")(self) or self._calibrates()
+
+
+def _gives_only_scores(self: "RemedyClassifier") -> bool:
+    return not _gives_probabilities(self) and model_has("decision_function")(self)
+
+
+class RemedyClassifier(ClassifierMixin, BaseEstimator):
+    """A classifier for a raw table: preparation, resampling, model and threshold.
+
+    `compare` scores this class. The table may hold text, dates and missing values. Give
+    at most one goal (`miss_cost`, `min_recall` or `capacity`) to set the threshold.
+
+    Parameters
+    ----------
+    model
+        A scikit-learn classifier or Pipeline; logistic regression by default.
+    method
+        The name of one of `compare`'s methods, or an imbalanced-learn sampler.
+    miss_cost
+        How many false positives cost as much as one false negative. A row is flagged
+        above a calibrated probability of 1 / (1 + miss_cost).
+    recalibrate
+        Whether to calibrate the probabilities, on real rows that the model did not
+        learn from. "auto" does so if there is a goal, or if resampling or weights
+        change the class balance. False leaves such a method's probabilities inflated,
+        so `miss_cost` does not move its threshold either.
+    positive
+        The class to find; by default, the rarer of two.
+    random_state
+        Seeds the inner folds, and any model or sampler that has no seed of its own.
+    min_recall
+        The share of positive rows to find in new data, with 90% confidence.
+    capacity
+        The share of rows to flag, among rows like the training rows.
+
+    Attributes
+    ----------
+    classes_ : array
+        The labels, in the order of `predict_proba`'s columns.
+    positive_
+        The class to find, or None if there are more than two and none was named.
+    threshold_ : float, array or None
+        A row is classified as positive above this probability. None leaves that to the
+        model. With no positive class, "Tuned threshold" has one for each class.
+    model_
+        The fitted model, or a Pipeline's last step.
+    notes_ : list of str
+        What had to be adapted.
+    """
+
+    def __init__(
+        self,
+        model: Any = None,
+        *,
+        method: Any = BASELINE,
+        miss_cost: float | None = None,
+        recalibrate: bool | str = "auto",
+        positive: Any = None,
+        random_state: Seed = 0,
+        min_recall: float | None = None,
+        capacity: float | None = None,
+    ) -> None:
+        self.model = model
+        self.method = method
+        self.miss_cost = miss_cost
+        self.recalibrate = recalibrate
+        self.positive = positive
+        self.random_state = random_state
+        self.min_recall = min_recall
+        self.capacity = capacity
+
+    def fit(self, X: Any, y: Any, groups: Any = None, order: Any = None) -> Self:
+        """Learn from all rows. Inner folds follow `groups` and `order`."""
+        self.check_settings()
+        if y is None:
+            raise ValueError("fit requires y to be passed, but the target y is None.")
+        if np.asarray(y).shape[1:] == (1,):
+            column_or_1d(y, warn=True)  # as every scikit-learn classifier warns
+        seed = seed_of(self.random_state)
+        study = new_study(_checked(X), y, groups, order)
+        for note in study.cautions():
+            warnings.warn(note, stacklevel=2)
+        if not _renumbered(study.labels, self.positive):
+            study = with_positive(study, self.positive, self.miss_cost)
+        self._learn(Training(study, models.checked(self.model), seed))
+        self.n_features_in_ = study.X.shape[1]
+        self.columns_, self.given_columns_ = study.X.columns, as_frame(X).columns
+        self.marks_ = marks_of(X)
+        self.__dict__.pop("feature_names_in_", None)  # left by an earlier fit
+        if all(isinstance(name, str) for name in self.columns_):
+            self.feature_names_in_ = np.array(self.columns_, dtype=object)
+        return self
+
+    def predict(self, X: Any) -> np.ndarray:
+        """Each row's predicted class."""
+        features = self._features(X)
+        if self.positive is not None and self.positive_ is None:
+            raise ValueError(
+                f"positive={self.positive!r} is not among the classes "
+                f"{self.classes_.tolist()}, so only predict_proba works. If a wrapper "
+                "has renumbered the labels, give the class's number."
+            )
+        rows = self.learner_.rows(features)
+        if self._keeps_models_labels():
+            return self.classes_[self.learner_.positions(rows)]
+        scores = self._calibrated(self.learner_.scores(rows))
+        return self.classes_[self._positions(scores)]
+
+    @available_if(_gives_probabilities)
+    def predict_proba(self, X: Any) -> Floats:
+        """Each row's probability of each class, in the order of `classes_`."""
+        features = self._features(X)
+        return self._calibrated(self.learner_.scores(self.learner_.rows(features)))
+
+    @available_if(_gives_only_scores)
+    def decision_function(self, X: Any) -> Floats:
+        """The scores of a model that gives no probabilities."""
+        features = self._features(X)
+        return self.learner_.decision_function(features)
+
+    def predict_with_scores(self, X: pd.DataFrame, cache: dict) -> tuple[Indices, Any]:
+        """For `compare`: positions in `classes_`, and scores, for a study's rows.
+
+        `cache` keeps what a learner said of X, for the methods that share it.
+        """
+        learner = self.learner_
+        if learner not in cache:
+            rows = learner.rows(X)
+            cache[learner] = rows, learner.scores(rows)
+        rows, scores = cache[learner]
+        scores = self._calibrated(scores)
+        if self._keeps_models_labels():
+            return learner.positions(rows), scores
+        return self._positions(scores), scores
+
+    @property
+    def goal(self) -> Goal:
+        """The goal that sets the threshold. It is false if there is none."""
+        return Goal(self.miss_cost, self.min_recall, self.capacity)
+
+    @property
+    def model_(self) -> Any:
+        """The fitted model, or a Pipeline's last step."""
+        return self.learner_.model_
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        tags.classifier_tags.multi_class = self.positive is not None or all(
+            goal is None for goal in (self.miss_cost, self.min_recall, self.capacity)
+        )
+        return tags
+
+    def check_settings(self) -> None:
+        """Refuse a goal, a method or a calibration that cannot be used."""
+        check_method(self.method, self.goal)
+        is_bool = isinstance(self.recalibrate, bool | np.bool_)
+        if not is_bool and self.recalibrate != "auto":
+            raise TypeError(
+                f'recalibrate must be "auto", True or False, not {self.recalibrate!r}.'
+            )
+
+    def _changes_balance(self) -> bool:
+        own = self.model is not None and models.own_remedies(self.model)
+        return how_it_learns(self.method) != BASELINE or bool(own)
+
+    def _calibrates(self) -> bool:
+        if self.recalibrate != "auto":
+            return bool(self.recalibrate)
+        if self.miss_cost is not None:
+            return True
+        has_goal = self.min_recall is not None or self.capacity is not None
+        return model_has("predict_proba")(self) and (
+            has_goal or self._changes_balance()
+        )
+
+    def _learn(self, training: "Training") -> Self:
+        """Fit the model, then its calibration, then the threshold."""
+        study = training.study
+        classes, first = np.unique(study.y, return_index=True)
+        self.classes_, self.positive_, self.position_ = study.labels[first], None, None
+        if study.positive is not None:
+            self.positive_ = study.positive_label
+            self.position_ = int(np.searchsorted(classes, study.positive))
+        elif self.goal and self.positive is None:
+            raise ValueError(
+                f"{self.goal.name} is a goal for one class, and y has {len(classes)}. "
+                "Name it with positive=."
+            )
+        self.learner_ = training.learner(self.method)
+        self.notes_ = [note for note in self.learner_.notes_ if note]
+        self.notes_ += training.folds_beyond_reach(self.method)
+        self.recalibration_ = None
+        if self._calibrates():
+            self.recalibration_, note = training.calibration(self.method)
+            self.notes_ += [note] if note else []
+        self.threshold_ = self._threshold(training)
+        return self
+
+    def _threshold(self, training: "Training") -> Any:
+        goal, c = self.goal, self.position_
+        if self.method != TUNED and (not goal or c is None):
+            return None
+        if self.method != TUNED and goal.miss_cost is not None:
+            inflated = not self.recalibration_ and self._changes_balance()
+            if inflated and self.method != BY_COST:
+                return None
+            if not _gives_probabilities(self):
+                raise TypeError(
+                    "miss_cost needs probabilities, and the model has no "
+                    "predict_proba. recalibrate=True makes them from its scores."
+                )
+            return 1 / (1 + goal.miss_cost)
+
+        rows, truth, scores = training.held_out(self.method, bool(self.recalibration_))
+        if c is None:
+            pairs = zip(truth.T, scores.T, strict=True)
+            return np.array([goals.best_threshold(*pair) for pair in pairs])
+        n_groups = training.count_groups(rows[truth[:, c]])
+        return goal.tuned_threshold(truth[:, c], scores[:, c], n_groups)
+
+    def _keeps_models_labels(self) -> bool:
+        return self.threshold_ is None and self.recalibrate in ("auto", False)
+
+    def _calibrated(self, scores: Any) -> Any:
+        lines = self.recalibration_
+        return scores if lines is None else goals.calibrated(scores, lines)
+
+    def _positions(self, scores: Floats) -> Indices:
+        if self.threshold_ is None:
+            return scores.argmax(axis=1)
+        if self.position_ is None:  # the class that clears its own threshold by most
+            return (scores - self.threshold_).argmax(axis=1)
+        is_positive = np.arange(scores.shape[1]) == self.position_
+        best_other = np.where(is_positive, -np.inf, scores).argmax(axis=1)
+        flagged = scores[:, self.position_] > self.threshold_
+        return np.where(flagged, self.position_, best_other)
+
+    def _features(self, X: Any) -> Any:
+        """New rows for the model. Columns are found by name, if they have names."""
+        check_is_fitted(self, "columns_")
+        table, columns = as_frame(_checked(X)), self.columns_
+        if _has_names(table.columns) and _has_names(self.given_columns_):
+            if missing := [name for name in columns if name not in table.columns]:
+                raise ValueError(
+                    f"X lacks columns that the model learnt from: "
+                    f"{listing(map(quote, missing))}."
+                )
+        elif table.shape[1] == len(columns):
+            table = table.set_axis(columns, axis=1)
+        elif table.shape[1] == len(self.given_columns_):
+            table = table.set_axis(self.given_columns_, axis=1)
+        else:
+            raise ValueError(
+                f"X has {table.shape[1]} features, but RemedyClassifier is expecting "
+                f"{len(columns)} features as input."
+            )
+        if not table.columns.equals(columns):
+            table = table[list(columns)]
+        if table.shape[1] != len(columns):
+            raise ValueError("Two columns share a name, so they cannot be told apart.")
+        return as_flags(table, self.marks_)
+
+
+def seed_of(random_state: Seed) -> int:
+    """A whole number that seeds every part of one model."""
+    if isinstance(random_state, Integral):
+        return int(random_state)
+    return int(generator(random_state).integers(2**30))
+
+
+def _renumbered(labels: np.ndarray, positive: Any) -> bool:
+    """`cross_val_predict` swaps the labels for 0, 1, … when it asks only for risks."""
+    if positive is None or labels.dtype.kind != "i":
+        return False
+    classes = np.unique(labels).tolist()
+    return positive not in classes and classes == list(range(len(classes)))
+
+
+def _has_names(columns: pd.Index) -> bool:
+    return not isinstance(columns, pd.RangeIndex)
+
+
+def _checked(X: Any) -> Any:
+    """Give scikit-learn's own messages for an array that is no table."""
+    if isinstance(X, np.ndarray) and X.ndim < 3 and not X.dtype.names:
+        check_array(X, dtype=None, ensure_all_finite=False)
+    return X
+
+
+INNER_FOLDS = 3
+LEVEL_ROWS = 1_000  # so many rows show how much higher one model scores than another
+
+
+class Training:
+    """Training rows and a model. The rows that will score it are not here."""
+
+    def __init__(self, study: Study, model: Any, seed: int) -> None:
+        self.study, self.model, self.seed = study, model, seed
+        self.steps = models.split(models.seeded(model, seed))[0]
+        self._learners: dict[Any, Learner] = {}
+        self._held_out: dict[Any, tuple[Indices, Mask, Floats, list]] = {}
+        self._calibrations: dict[Any, tuple[list, str]] = {}
+
+    def fit(self, classifier: Any) -> Any:
+        """A fitted copy of a RemedyClassifier whose model is this one."""
+        return clone(classifier)._learn(self)
+
+    @cached_property
+    def prepared(self) -> Prepared:
+        """The rows after the model's own steps, and as numbers."""
+        return prepare(self.steps, self.study.X, self.study.y)
+
+    def learner(self, method: Any) -> Learner:
+        """The model, after learning from all of these rows with a method."""
+        study, key = self.study, _key(method)
+        if key not in self._learners:
+            learner = Learner(self.model, how_it_learns(method), seed=self.seed)
+            self._learners[key] = learner.fit(
+                study.X, study.y, self.prepared, self._folds if self._ruled else None
+            )
+        return self._learners[key]
+
+    def held_out(self, method: Any, calibrate: bool) -> tuple[Indices, Mask, Floats]:
+        """Real rows, their classes, and scores from models that never saw them."""
+        rows, truth, scores, lines = self._cross_validated(method)
+        return rows, truth, goals.calibrated(scores, lines) if calibrate else scores
+
+    def calibration(self, method: Any) -> tuple[list, str]:
+        """The lines that calibrate `learner(method)`, and a note if they are rough."""
+        if _key(method) not in self._calibrations:
+            self._calibrations[_key(method)] = self._calibrate(method)
+        return self._calibrations[_key(method)]
+
+    def count_groups(self, rows: Indices) -> int | None:
+        """How many groups these rows come from, or None if there are no groups."""
+        return (
+            len(np.unique(self.study.rule.units[rows]))
+            if self.study.rule.grouped
+            else None
+        )
+
+    def _cross_validated(self, method: Any) -> tuple[Indices, Mask, Floats, list]:
+        if _key(method) not in self._held_out:
+            rows = np.concatenate([test for _, _, test in self._inner])
+            truth = self.study.y[rows, None] == np.unique(self.study.y)
+            scores = np.vstack(
+                [
+                    self._scores(one.learner(method), test)
+                    for one, _, test in self._inner
+                ]
+            )
+            is_probability = hasattr(self.learner(method), "predict_proba")
+            lines = goals.learn_calibration(truth, scores, is_probability)
+            self._held_out[_key(method)] = rows, truth, scores, lines
+        return self._held_out[_key(method)]
+
+    def _calibrate(self, method: Any) -> tuple[list, str]:
+        learner, y = self.learner(method), self.study.y
+        try:
+            lines = self._cross_validated(method)[3]
+        except (ValueError, RuntimeError) as error:  # ADASYN raises the second
+            if not hasattr(learner, "predict_proba"):
+                raise
+            prevalence = np.unique(y, return_counts=True)[1] / len(y)
+            scores = self._scores(learner, np.arange(len(y)))
+            return goals.with_means(scores, prevalence), (
+                "The inner folds failed, so the probabilities were only scaled to the "
+                f"training rows' prevalence. {error}"
+            )
+        if not learner.dropped_rows_:
+            return lines, ""
+        # The lines suit the inner models. A model that kept other rows scores higher or
+        # lower by luck, so make it agree with them on rows that both could learn from.
+        ours, theirs = [], []
+        for inner, train, _ in self._inner:
+            rows = train[:: 1 + len(train) // LEVEL_ROWS]
+            ours.append(self._scores(learner, rows))
+            theirs.append(self._scores(inner.learner(method), rows))
+        means = goals.calibrated(np.vstack(theirs), lines).mean(axis=0)
+        return goals.with_means(np.vstack(ours), means, lines), ""
+
+    def _scores(self, learner: Learner, rows: Indices) -> Floats:
+        scores = learner.scores(learner.rows(self.study.X.iloc[rows]))
+        if scores is None:
+            raise TypeError(
+                "A threshold or calibration needs predict_proba or decision_function."
+            )
+        return scores
+
+    def folds_beyond_reach(self, method: Any) -> list[str]:
+        """A note for each part of the model whose own folds we cannot keep clean."""
+        notes, last = [], models.split(self.model)[1]
+        resamples = not isinstance(method, str) or method in SAMPLERS
+        for part in models.own_folds(self.model):
+            name = type(part).__name__
+            if part is last and hasattr(part, "cv") and method != BAGGING:
+                continue  # it is given its folds
+            if resamples and hasattr(part, "predict") and not hasattr(part, "cv"):
+                notes.append(f"{name} holds rows out itself, and some may be invented.")
+            elif self._ruled:
+                notes.append(
+                    f"{name} holds rows out itself, ignoring groups and order."
+                )
+        return notes
+
+    @property
+    def _ruled(self) -> bool:
+        return self.study.rule.binds
+
+    @cached_property
+    def _inner(self) -> list[tuple["Training", Indices, Indices]]:
+        # Medians and scales may be shared. What knows labels or later rows may not.
+        share = self.study.rule.times is None and all(
+            map(models.ignores_labels, self.steps)
+        )
+        inner = []
+        for train, test in self._folds(INNER_FOLDS):
+            training = Training(self.study.take(train), self.model, self.seed)
+            if share:
+                training.prepared = self.prepared.take(train)
+            inner.append((training, train, test))
+        return inner
+
+    def _folds(self, n_splits: int) -> list[Split]:
+        """Up to so many inner folds, each of which can learn every class."""
+        return self.study.inner_splits(n_splits, self.seed)
+
+
+def _key(method: Any) -> Any:
+    return how_it_learns(method) if isinstance(method, str) else id(method)
