@@ -2,8 +2,7 @@
 
 from gicaps_edu.tables.problems import Problem, Problems, find_problems
 from gicaps_edu.tables.reading import example_file, read_table
-from gicaps_edu.tables.runs import save_run
-from gicaps_edu.tables.saving import save_table
+from gicaps_edu.tables.saving import save_run, save_table
 from gicaps_edu.tables.tidying import tidy
 
 __all__ = [

@@ -1,6 +1,6 @@
-"""What text files and workbooks both come to: rows and columns of cells."""
+"""What text files and workbooks both come to: a table of cells, as they are written."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeAlias
 
@@ -8,12 +8,33 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from gicaps_edu._intake.numerals import MISSING, NO_NUMBER, is_numeral
 from gicaps_edu._intake.wording import plain, quote
 from gicaps_edu._types import Floats, Indices, Mask
 
 Rows: TypeAlias = dict[int, list[str]]  # by line; empty rows are left out
+# By place, the columns that may come as numbers, and the texts that mean none there.
+NoNumber: TypeAlias = Mapping[int, Collection[str]]
 
 TOP = 200  # the rows in which the separator and the header are looked for
+NO_VALUE = {"", *MISSING, *NO_NUMBER}
+
+
+@dataclass
+class Cells:
+    """A file's table, before anything is decided about its values.
+
+    The table's index is each row's line. A cell is its text, stripped, or the number
+    that a workbook stores. A column of plain numbers may be an array of them.
+    """
+
+    table: pd.DataFrame
+    label: str | None  # as the file spells it
+    separator: str | None  # None for a workbook
+    text: list[str] = field(default_factory=list)  # as an ARFF file declares
+    dates: dict[str, str | None] = field(default_factory=dict)  # so too, with the form
+    not_data: dict[int, str] = field(default_factory=dict)  # {line: "a total"}
+    advice: str = ""  # names those lines, and says how to leave them out
 
 
 class BadLine(ValueError):
@@ -70,35 +91,26 @@ class Column:
 Columns: TypeAlias = dict[str, Column | NDArray]
 
 
-@dataclass
-class Body:
-    """The rows under the header."""
-
-    lines: Indices
-    columns: list[Column | NDArray]
-    ragged: Rows = field(default_factory=dict)  # rows of another length
-
-    def without(self, rows: Mask) -> Self:
-        if rows.any():
-            self.lines = self.lines[~rows]
-            for place, column in enumerate(self.columns):
-                if isinstance(column, Column):
-                    column.codes = column.codes[~rows]
-                else:
-                    self.columns[place] = column[~rows]
-        return self
-
-
-def gaps(column: Column | NDArray) -> Mask:
+def is_empty(column: pd.Series) -> Mask:
     """The rows in which a column has no value."""
-    if isinstance(column, Column):
-        return column.rows(column.texts == "")
-    return np.isnan(column)
+    cells = column.to_numpy()
+    return cells == "" if cells.dtype == object else np.isnan(cells)
 
 
-def holds(row: list[str], name: str) -> bool:
-    """Is the name in one of the row's cells?"""
-    return plain(name) in map(plain, row)
+def is_word(cell: str) -> bool:
+    """Is it neither a number nor a way to write that there is none?"""
+    return cell not in NO_VALUE and not is_numeral(cell)
+
+
+def mostly_numbers(cells: Collection[str]) -> bool:
+    """Are at least half of the values numbers?"""
+    values = [cell for cell in cells if cell not in NO_VALUE]
+    return bool(values) and sum(map(is_numeral, values)) >= len(values) / 2
+
+
+def holds(row: list[str], names: Collection[str]) -> bool:
+    """Are most of the names in the row's cells?"""
+    return len({*map(plain, row)} & {*map(plain, names)}) > len(names) / 2
 
 
 def refuse_above(limit: int, size: int, what: str) -> None:

@@ -1,25 +1,172 @@
-"""Find the table among a file's rows: its header, and the cells under each name."""
+"""From a file to its cells: open it, and find the header and the table under it."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import replace
 from itertools import pairwise, zip_longest
+from numbers import Integral
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias
 
-from gicaps_edu._intake.numerals import MISSING, NO_NUMBER, is_numeral
+import pandas as pd
+
+from gicaps_edu._intake.numerals import is_numeral
 from gicaps_edu._intake.wording import counted, listing, plain, quote
+from gicaps_edu.tables import arff, margins
 from gicaps_edu.tables.cells import (
-    BadLine,
-    Body,
-    Column,
-    Columns,
+    Cells,
     Rows,
-    gaps,
     holds,
+    is_empty,
+    is_word,
+    mostly_numbers,
+    refuse_above,
 )
+from gicaps_edu.tables.text_files import TextFile, as_utf_8
+from gicaps_edu.tables.workbooks import Sheet
 
-GAPS = {"", *MISSING, *NO_NUMBER}
+MAX_BYTES = 200_000_000
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+PANDAS_READS = {
+    ".dta": "read_stata(path)",
+    ".json": "read_json(path)",
+    ".jsonl": "read_json(path, lines=True)",
+    ".xlsb": 'read_excel(path, engine="calamine")',
+    ".parquet": "read_parquet(path)",
+    ".feather": "read_feather(path)",
+    ".xml": "read_xml(path)",
+    **dict.fromkeys([".sav", ".zsav"], "read_spss(path)"),
+    **dict.fromkeys([".sas7bdat", ".xpt"], "read_sas(path)"),
+    **dict.fromkeys([".html", ".htm"], "read_html(path)[0]"),
+    **dict.fromkeys([".zip", ".gz", ".bz2", ".xz"], "read_csv(path)"),
+}
+NEEDS_EXPORT = (".numbers", ".rds", ".rda", ".rdata", ".mat", ".pdf", ".docx")
+
+FirstLook: TypeAlias = Callable[
+    [Cells], tuple[str | None, Mapping[str, Collection[str]]]
+]
 
 
-def find_header(top: Rows, label: str) -> int:
+def read_cells(
+    path: str | PathLike[str],
+    label: str | None,
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    header_line: int | None = None,
+    skip_lines: Iterable[int] = (),
+    names: Collection[str] = (),
+    first_look: FirstLook | None = None,
+) -> Cells:
+    """The table in a text file, an ARFF or KEEL file, or a workbook.
+
+    The sheet, separator and header are found by the label or, without one, by the
+    `names` of the columns that are expected.
+
+    `first_look` gets the first rows as text. It returns the decimal mark, and the
+    columns that may be numbers, each with the texts that mean none. Those that hold
+    nothing else come as numbers, which is much quicker.
+    """
+    path = Path(path).expanduser()
+    skip = list(skip_lines) if pd.api.types.is_list_like(skip_lines) else [skip_lines]
+    _check_options(separator, header_line, skip)
+    _check_file(path)
+    sought = list(names) if label is None else [label]
+    file, declared = _open(path, label, sought, sheet, encoding, separator, skip)
+    header_line, header = _header(file, path, sought, declared.line or header_line)
+    if label is not None:
+        label = _find_label(header, label, header_line)
+    if not (top := file.top(header_line + 1)):
+        raise ValueError(f"There are no rows under the header on line {header_line}.")
+
+    columns = [name or f"Unnamed: {place}" for place, name in enumerate(header)]
+    if twice := [name for name, n in Counter(columns).items() if n > 1]:
+        raise ValueError(f"Two columns are named {quote(twice[0])}. Rename one.")
+    padded = [(row + [""] * len(header))[: len(header)] for row in top.values()]
+    first_rows = pd.DataFrame(padded, list(top), columns, dtype=object)
+    sample = Cells(first_rows, label, file.separator, declared.text, declared.dates)
+    mark, no_number = first_look(sample) if first_look else (None, {})
+    by_place = {i: no_number[one] for i, one in enumerate(columns) if one in no_number}
+    table, ragged = file.body(header, header_line, mark, by_place)
+    table.columns = columns
+    for given, name in zip(header, columns, strict=True):
+        unused = name in declared.unused and name != label
+        if unused or (not given and is_empty(table[name]).all()):
+            del table[name]
+    if list(table) == [label]:
+        raise ValueError(f"There is no column beside the label, {quote(label)}.")
+
+    not_data, advice = margins.find_margins(table, label, first_rows, ragged, skip)
+    for line, row in ragged.items():
+        raise ValueError(advice if line in not_data else _ragged(header, line, row))
+    return replace(sample, table=table, not_data=not_data, advice=advice)
+
+
+def _check_options(separator: str | None, header_line: Any, skip: list[Any]) -> None:
+    def is_whole_from(least: int, value: Any) -> bool:
+        return isinstance(value, Integral) and int(value) >= least
+
+    if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
+        raise ValueError(f'separator must be one character, as ";" is: {separator!r}.')
+    if header_line is not None and not is_whole_from(0, header_line):
+        raise ValueError(f"header_line={header_line!r} is neither a line nor 0.")
+    if wrong := [n for n in skip if not is_whole_from(1, n)]:
+        raise ValueError(f"skip_lines= counts lines from 1, and has {wrong[0]!r}.")
+
+
+def _check_file(path: Path) -> None:
+    if not path.is_file():
+        raise FileNotFoundError(f"There is no file at {path.absolute()}.")
+    if (suffix := path.suffix.lower()) in PANDAS_READS:
+        raise ValueError(
+            f"Cannot read {suffix} files. Use X = pandas.{PANDAS_READS[suffix]} and "
+            "y = X.pop(label) in place of read_table, or save it as .xlsx or CSV."
+        )
+    if suffix in NEEDS_EXPORT:
+        raise ValueError(f"Cannot read {suffix} files. Save it as .xlsx or CSV.")
+    if path.stat().st_size == 0:
+        raise ValueError(f"The file {quote(path.name)} is empty.")
+    refuse_above(MAX_BYTES, path.stat().st_size, "The file")
+
+
+def _open(
+    path: Path,
+    label: str | None,
+    sought: list[str],
+    sheet: str | None,
+    encoding: str | None,
+    separator: str | None,
+    skip: list[int],
+) -> tuple[Sheet | TextFile, arff.Declared]:
+    if path.suffix.lower() in WORKBOOKS:
+        return Sheet(path, sought, sheet, skip), arff.Declared()
+    data = as_utf_8(path.read_bytes(), encoding)
+    if arff.is_arff(data):
+        text, declared = arff.as_csv(data.decode(), label)
+        return TextFile(text.encode(), sought, ",", skip), declared
+    return TextFile(data, sought, separator, skip), arff.Declared()
+
+
+def _header(
+    file: Sheet | TextFile, path: Path, sought: list[str], line: int | None
+) -> tuple[int, list[str]]:
+    """The header's line, and its cells. With line 0 they are "1", "2" and so on."""
+    if not (top := file.top()):
+        raise ValueError(f"The file {quote(path.name)} is empty.")
+    if line == 0:
+        width = Counter(map(len, top.values())).most_common(1)[0][0]
+        last = max(max(_filled(row)) for row in top.values() if len(row) == width)
+        return 0, [str(place + 1) if place <= last else "" for place in range(width)]
+    if line is None:
+        line = _find_header(top, sought)
+    if not (header := top.get(line) or file.top(line).get(line)):
+        raise ValueError(f"header_line={line!r} is not a line that holds anything.")
+    return line, header
+
+
+def _find_header(top: Rows, sought: list[str]) -> int:
     """The header's line. Titles above it are told by how few columns they fill."""
     filled = {line: _filled(row) for line, row in top.items()}
     uses = Counter(place for places in filled.values() for place in places)
@@ -28,36 +175,40 @@ def find_header(top: Rows, label: str) -> int:
     seen = []
     for line in wide:
         seen.append(line)
-        if found := holds(top[line], label):
+        if found := holds(top[line], sought):
             break
         # Below a full row comes data, in which the label's name is just a value.
         if filled[line].issuperset(usual[1:]) and _words(top[line]) >= len(usual) - 1:
             break
+    if seen and found and len(sought) > 1 and not any(map(is_numeral, sought)):
+        return line
     if not (seen and found):
         line = max(seen or top, key=lambda line: _words(top[line]))
-    if seen and _is_data(top, seen[0], label) and _is_data(top, line, label, seen[0]):
+    if seen and _is_data(top, seen[0], sought) and _is_data(top, line, sought, seen[0]):
+        lacking = f"There is no column {quote(sought[0])}: the" if sought else "The"
         raise ValueError(
-            f"There is no column {quote(label)}: the header seems to be missing, since "
-            f"line {seen[0]} looks like data: {listing(map(quote, top[seen[0]]))}. "
-            "Give header_line=0, which numbers the columns from 1, and the label's "
-            f"number as label=. If line {line} is the header, give header_line={line}."
+            f"{lacking} header seems to be missing, since line {seen[0]} looks like "
+            f"data: {listing(map(quote, top[seen[0]]))}. Give header_line=0, which "
+            "numbers the columns from 1, and the label's number as label=. If line "
+            f"{line} is the header, give header_line={line}."
         )
     return line
 
 
-def _is_data(top: Rows, line: int, label: str, first: int | None = None) -> bool:
+def _is_data(top: Rows, line: int, sought: list[str], first: int | None = None) -> bool:
     """Is the row like those below it, and not like a row of names?"""
     row, below = top[line], [top[n] for n in top if n > line]
-    words = {i for i, cell in enumerate(row) if is_word(cell)}
-    numerals = [cell for cell in row if is_numeral(cell)]
-    if words & number_places(below, words):
+    columns = zip(row, zip_longest(*below, fillvalue=""), strict=False)
+    under = {cell: cells for cell, cells in columns if is_word(cell)}
+    if any(mostly_numbers(cells[:20]) for cells in under.values()):
         return False
-    new = [row[i] for i in words if all(one[i : i + 1] != [row[i]] for one in below)]
-    if holds(new, label) or (new and not numerals):
+    new = [cell for cell in row if is_word(cell) and cell not in under.get(cell, ())]
+    numerals = [cell for cell in row if is_numeral(cell)]
+    if holds(new, sought) or (new and not numerals):
         return False
     if first not in (None, line):  # under a row of data, 1, 2, 3 is data too
         return True
-    return not (holds(row, label) and _are_names(numerals))
+    return not (holds(row, sought) and _are_names(numerals))
 
 
 def _are_names(numerals: list[str]) -> bool:
@@ -74,30 +225,7 @@ def _are_names(numerals: list[str]) -> bool:
     return years or counting or (len(numbers) > 5 and min(steps) * max(steps) > 0)
 
 
-def is_word(cell: str) -> bool:
-    """Is it neither a number nor a way to write that there is none?"""
-    return cell not in GAPS and not is_numeral(cell)
-
-
-def number_places(rows: list[list[str]], among: Collection[int]) -> set[int]:
-    """The places at which at least half of the first rows' values are numbers."""
-    places = set()
-    for place, cells in enumerate(zip_longest(*rows[:20], fillvalue="")):
-        if place in among:
-            values = [cell for cell in cells if cell not in GAPS]
-            if values and sum(map(is_numeral, values)) >= len(values) / 2:
-                places.add(place)
-    return places
-
-
-def numbered_header(top: Rows) -> list[str]:
-    """The names "1", "2", … for a file that has no header."""
-    width = Counter(map(len, top.values())).most_common(1)[0][0]
-    last = max(max(_filled(row)) for row in top.values() if len(row) == width)
-    return [str(place + 1) if place <= last else "" for place in range(width)]
-
-
-def find_label(header: list[str], label: str, line: int) -> str:
+def _find_label(header: list[str], label: str, line: int) -> str:
     """The label column's name as the file spells it."""
     names = [name for name in header if name]
     if label in names:
@@ -118,37 +246,16 @@ def find_label(header: list[str], label: str, line: int) -> str:
     )
 
 
-def column_names(header: list[str]) -> list[str]:
-    return [name or f"Unnamed: {place}" for place, name in enumerate(header)]
-
-
-def name_columns(header: list[str], body: Body) -> Columns:
-    """The cells under each name. A column with no name and no values is left out."""
-    columns: Columns = {}
-    for given, name, column in zip(
-        header, column_names(header), body.columns, strict=True
-    ):
-        if not given and gaps(column).all():
-            continue
-        if name in columns:
-            raise ValueError(f"Two columns are named {quote(name)}. Rename one.")
-        if isinstance(column, Column):
-            column.name, column.lines = name, body.lines
-        columns[name] = column
-    return columns
-
-
-def refuse_ragged(header: list[str], ragged: Rows) -> None:
+def _ragged(header: list[str], line: int, row: list[str]) -> str:
     """In a text file, a row of another length has its values under the wrong names."""
-    for line, row in ragged.items():
-        raise BadLine(
-            f"Line {line} has {counted(len(row), 'cell')}, but the header has "
-            f"{max(_filled(header)) + 1}: {listing(map(quote, row))}. Mend that line: "
-            "a value that holds the separator needs quotes. If it is not data, leave "
-            f"it out with skip_lines=[{line}]. If the header or separator is mistaken, "
-            "give header_line= or separator=.",
-            line,
-        )
+    return (
+        f"Line {line} has {counted(len(row), 'cell')}, but the header has "
+        f"{max(_filled(header)) + 1}: {listing(map(quote, row))}. Fix that line: a "
+        "value that holds the separator needs quotes, and a first column of row names "
+        "needs a name. If the line is not data, leave it out with "
+        f"skip_lines=[{line}]. If the header or separator is mistaken, give "
+        "header_line= or separator=."
+    )
 
 
 def _filled(row: list[str]) -> set[int]:

@@ -1,14 +1,14 @@
-"""Rows that stand among the data and are none: totals, units, headers and notes."""
+"""Rows that stand among the data and are not data: headers, units, totals and notes."""
 
 import re
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
 
 from gicaps_edu._intake.numerals import is_numeral
 from gicaps_edu._intake.wording import listing, plain, quote
-from gicaps_edu.tables.cells import Body, Column, Columns, Rows
-from gicaps_edu.tables.layout import GAPS, is_word, number_places
+from gicaps_edu.tables.cells import NO_VALUE, Rows, is_word, mostly_numbers
 
 TOTAL = re.compile(
     r"(?:(?:grand |sub-? ?)?total[es]?|totaal|sum|summe|suma|somme|gesamt\w*|insgesamt"
@@ -23,140 +23,150 @@ PROSE = re.compile(r"[\s:：*※#。]|[^\x00-\x7f]{6}")  # and not just a name o
 EDGE = 50  # the most rows that are looked at from the end, or from within
 
 
-def find_margins(columns: Columns, label: str, body: Body, top: Rows) -> dict[int, str]:
-    """What each such row is, by its line. `top` has the first rows as written."""
-    rows = _Table(columns, label, body)
+@dataclass
+class Row:
+    """One row, and how it compares with the others."""
+
+    cells: list[str]  # those that are not empty
+    start: int  # the place of the first of them
+    starts_like_another: bool  # another row has that text in that place
+    among_numbers: list[str]  # its cells in columns that hold numbers
+    label: str
+    has_class: bool  # another row has that label, as is nearly always so for data
+    repeats_names: bool
+    n_sums: int  # how many numbers it has, if each is the sum of those above it
+    ragged: bool
+
+
+def find_margins(
+    table: pd.DataFrame,
+    label: str | None,
+    first_rows: pd.DataFrame,
+    ragged: Rows,
+    skipped: list[int],
+) -> tuple[dict[int, str], str]:
+    """What each such row is, by its line, and a message that says so."""
+    written = first_rows[table.columns]
+    numeric = [
+        table[name].dtype != object or mostly_numbers(written[name].tolist()[:10])
+        for name in table
+    ]
+
+    def row_on(line: int) -> Row:
+        source = written if line in written.index else table
+        cells = ragged.get(line) or list(map(_text, source.loc[line]))
+        return _compare(cells, line, table, label, numeric, line in ragged)
+
     kinds = {}
-    for row, written in enumerate(list(top.values())[:-1][:3]):
-        if not (kind := rows.as_heading(row, written)):
+    for line in table.index[:-1][:3]:  # down from the header
+        if not (kind := _as_heading(row_on(line))):
             break
-        kinds[row] = kind
-    end = rows.n
-    while end > max(1, rows.n - EDGE):
-        if not (kind := rows.as_total(end - 1) or rows.as_note(end - 1)):
+        kinds[line] = kind
+    for line in table.index[1:][::-1][:EDGE]:  # up from the end
+        if not (kind := _as_total(row := row_on(line)) or _as_note(row)):
             break
-        end -= 1
-        kinds[end] = kind
-    for row in rows.odd_labels(end):
-        if rows.repeats_header(row):
-            kinds[row] = "a second header"
-        elif rows.names_total(row):
-            kinds[row] = "a total"
-    return {int(body.lines[row]): kinds[row] for row in sorted(kinds)}
+        kinds[line] = kind
+    for line in _with_odd_labels(table, label):  # in between
+        if (row := row_on(line)).repeats_names:
+            kinds[line] = "a second header"
+        elif not row.label and _as_total(row):
+            kinds[line] = "a total"
+
+    kinds = {int(line): kinds[line] for line in sorted(kinds)}
+    sentences = [
+        f"Line {line} seems to be {kind}, not data: "
+        f"{listing(map(quote, row_on(line).cells), 4)}. "
+        for line, kind in list(kinds.items())[:5]
+    ]
+    option = f"To leave such lines out, give skip_lines={sorted([*skipped, *kinds])}."
+    return kinds, "".join([*sentences, option]) if kinds else ""
 
 
-def describe(kinds: dict[int, str], columns: Columns, body: Body) -> str:
-    """Such as "Line 9 seems to be a total, not data ('Total', '10')."."""
-    sentences = []
-    for line in list(kinds)[:5]:
-        cells = _cells(columns, body, int(np.searchsorted(body.lines, line)))
-        shown = listing(map(quote, filter(None, cells)), 4)
-        sentences.append(f"Line {line} seems to be {kinds[line]}, not data: {shown}.")
-    return " ".join(sentences)
+def _as_heading(row: Row) -> str | None:
+    """Words where all other rows have numbers."""
+    values = [cell for cell in row.among_numbers if cell not in NO_VALUE]
+    if row.repeats_names:
+        return "a second header"
+    if row.has_class or any(map(is_numeral, values)):
+        return None
+    if not values:  # a dash is the unit of what has none
+        return "a row of units" if set(row.cells) == {"-"} else None
+    if sum(bool(UNITS.fullmatch(cell)) for cell in values) <= len(values) / 2:
+        return "a second header"
+    return "a row of units" + ("" if row.label in ("", "-") else " or a second header")
 
 
-def _cells(columns: Columns, body: Body, row: int) -> list[str]:
-    def cell(column: Column | NDArray) -> str:
-        if isinstance(column, Column):
-            return column.texts.array[column.codes[row]]
-        return "" if np.isnan(column[row]) else f"{column[row]:.15g}"
-
-    return body.ragged.get(body.lines[row]) or list(map(cell, columns.values()))
+def _as_total(row: Row) -> str | None:
+    """Named so, unless that word is a value of its column; or holding the sums."""
+    if row.cells and TOTAL.fullmatch(plain(row.cells[0])):
+        return None if row.starts_like_another and row.has_class else "a total"
+    return "a total" if row.n_sums > (2 if row.has_class else 0) else None
 
 
-class _Table:
-    """Questions about one row, which are answered by how it differs from the others."""
+def _as_note(row: Row) -> str | None:
+    """Text that starts a row with no class, and with few cells or no numbers."""
+    if not row.cells or row.has_class or row.starts_like_another:
+        return None
+    if row.start > 1 or not is_word(row.cells[0]):
+        return None
+    if len(row.cells) == 1:
+        is_note = row.ragged or bool(row.among_numbers or PROSE.search(row.cells[0]))
+    else:
+        wordy = row.ragged or len(row.among_numbers) > bool(row.label)
+        is_note = wordy and all(map(is_word, row.among_numbers))
+    return "a note" if is_note else None
 
-    def __init__(self, columns: Columns, label: str, body: Body) -> None:
-        self.columns, self.body, self.n = columns, body, len(body.lines)
-        self.place = list(columns).index(label)
-        labels = columns[label]
-        assert isinstance(labels, Column)
-        self.labels = labels
-        written = [i for i, c in enumerate(columns.values()) if isinstance(c, Column)]
-        sample = [self.cells(row) for row in range(min(self.n, 10))]
-        self.numeric = number_places(sample, written)
-        self.numeric |= set(range(len(columns))) - set(written)
 
-    def cells(self, row: int) -> list[str]:
-        return _cells(self.columns, self.body, row)
+def _with_odd_labels(table: pd.DataFrame, label: str | None) -> list[int]:
+    """Lines whose label is its column's name, or is empty beside a word for a total."""
+    first = table.iloc[:, 0]
+    labels = first if label is None else table[label]
+    headers = table.index[labels.to_numpy() == labels.name]
+    unlabelled = first if label is None else first[labels.to_numpy() == ""]
+    words = unlabelled.unique() if first.dtype == object else []
+    totals = [word for word in words if TOTAL.fullmatch(str(word).lower())]
+    return [*headers[:EDGE], *unlabelled.index[unlabelled.isin(totals)][:EDGE]]
 
-    def count(self, place: int, text: str, end: int | None = None) -> int:
-        """How many rows, up to an end, hold this text in this place."""
-        column = list(self.columns.values())[min(place, len(self.columns) - 1)]
-        if not isinstance(column, Column):
-            return 0
-        return int(column.rows(column.texts == text)[:end].sum())
 
-    def has_class(self, row: int) -> bool:
-        """Does it share its label with another row, as data nearly always does?"""
-        text = self.labels.texts.array[self.labels.codes[row]]
-        return text not in GAPS and self.count(self.place, text) > 1
+def _compare(
+    cells: list[str],
+    line: int,
+    table: pd.DataFrame,
+    label: str | None,
+    numeric: list[bool],
+    ragged: bool,
+) -> Row:
+    def is_shared(place: int) -> bool:
+        column = table.iloc[:, min(place, table.shape[1] - 1)]
+        return np.count_nonzero(column.to_numpy() == column[line]) > 1
 
-    def odd_labels(self, end: int) -> list[int]:
-        """Some rows within the table whose label is empty, or the column's name."""
-        texts = self.labels.texts
-        found = [self.labels.rows(texts == one)[:end] for one in (self.labels.name, "")]
-        first = next(iter(self.columns.values()))
-        if isinstance(first, Column) and found[1].any():
-            rows = np.flatnonzero(found[1])
-            names = first.texts.iloc[first.codes[rows]].str.lower()
-            found[1][rows] = names.str.fullmatch(TOTAL.pattern)
-        return [int(row) for rows in found for row in np.flatnonzero(rows)[:EDGE]]
+    start = next((place for place, cell in enumerate(cells) if cell), 0)
+    own_label = "" if label is None else _text(table.at[line, label])
+    names = sum(plain(a) == plain(b) for a, b in zip(cells, table, strict=False))
+    return Row(
+        cells=[cell for cell in cells if cell],
+        start=start,
+        starts_like_another=is_shared(start),
+        among_numbers=[c for c, n in zip(cells, numeric, strict=False) if c and n],
+        label=own_label,
+        has_class=own_label not in NO_VALUE and is_shared(list(table).index(label)),
+        repeats_names=names > table.shape[1] / 2,
+        n_sums=_count_sums(table, table.index.get_loc(line)),
+        ragged=ragged,
+    )
 
-    def repeats_header(self, row: int) -> bool:
-        pairs = zip(self.cells(row), self.columns, strict=False)
-        return sum(plain(a) == plain(b) for a, b in pairs) > len(self.columns) / 2
 
-    def as_heading(self, row: int, written: list[str]) -> str | None:
-        """Words where all other rows have numbers."""
-        if self.repeats_header(row):
-            return "a second header"
-        cells = self.cells(row)
-        over = [c for i, c in enumerate(cells) if i in self.numeric and c not in GAPS]
-        if any(map(is_numeral, over)) or self.has_class(row):
-            return None
-        if not over:  # a dash is the unit of what has none
-            return "a row of units" if set(written) - {""} == {"-"} else None
-        if sum(bool(UNITS.fullmatch(cell)) for cell in over) <= len(over) / 2:
-            return "a second header"
-        unnamed = cells[self.place : self.place + 1] in ([], [""], ["-"])
-        return "a row of units" + ("" if unnamed else " or a second header")
+def _count_sums(table: pd.DataFrame, row: int) -> int:
+    n_sums = 0
+    for cells in (column.to_numpy() for _, column in table.items()):
+        if cells.dtype != object and not np.isnan(cells[row]):
+            above = np.nan_to_num(cells[:row])
+            is_sum = np.isclose(cells[row], above.sum(), rtol=1e-6, atol=0)
+            if not is_sum or np.count_nonzero(above) < 3:
+                return 0
+            n_sums += 1
+    return n_sums
 
-    def names_total(self, row: int) -> bool:
-        return bool(TOTAL.fullmatch(plain(next(filter(None, self.cells(row)), ""))))
 
-    def as_total(self, row: int) -> str | None:
-        """Named so, and not as a value that its column often has; or holding sums."""
-        cells = self.cells(row)
-        if self.names_total(row):
-            place, word = next((i, cell) for i, cell in enumerate(cells) if cell)
-            is_value = self.count(place, word, row) and self.has_class(row)
-            return None if is_value else "a total"
-        sums = [
-            np.isclose(column[row], np.nansum(column[:row]), rtol=1e-6, atol=0)
-            and np.count_nonzero(np.nan_to_num(column[:row])) > 2
-            for column in self.columns.values()
-            if not isinstance(column, Column) and not np.isnan(column[row])
-        ]
-        enough = len(sums) > (2 if self.has_class(row) else 0)
-        return "a total" if enough and all(sums) else None
-
-    def as_note(self, row: int) -> str | None:
-        """Text that starts a row with no class, and with few cells or no numbers."""
-        cells = self.cells(row)
-        filled = {place: cell for place, cell in enumerate(cells) if cell}
-        has_label = self.place in filled and self.place > 0
-        if not filled or self.has_class(row):
-            return None
-        place, text = next(iter(filled.items()))
-        if place > 1 or not is_word(text) or self.count(place, text) > 1:
-            return None
-        numbers = [cell for i, cell in filled.items() if i in self.numeric]
-        ragged = self.body.lines[row] in self.body.ragged
-        if len(filled) == 1:
-            is_note = bool(ragged or numbers or PROSE.search(text))
-        else:
-            wordy = ragged or len(numbers) > has_label
-            is_note = wordy and all(map(is_word, numbers))
-        return "a note" if is_note else None
+def _text(cell: str | float) -> str:
+    return cell if isinstance(cell, str) else "" if np.isnan(cell) else f"{cell:.15g}"

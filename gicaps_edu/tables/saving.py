@@ -1,24 +1,48 @@
-"""Save a table for a spreadsheet, and never over another file."""
+"""Save tables and runs: exactly, with text kept as text, and never over a file."""
 
+import csv
 import datetime
 import math
+import os
+import re
+import shutil
+import warnings
+from codecs import BOM_UTF8
+from collections.abc import Mapping
+from io import BytesIO, StringIO
 from itertools import chain, count
 from numbers import Real
 from os import PathLike
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
+from zipfile import ZipFile, ZipInfo
 
+import joblib
 import numpy as np
 import pandas as pd
 
 from gicaps_edu._intake.frames import as_table
 from gicaps_edu._intake.origins import NEW, find_origins
-from gicaps_edu._intake.wording import quote
+from gicaps_edu._intake.wording import counted, quote
 from gicaps_edu._types import Mask
-from gicaps_edu._writing import write_new
-from gicaps_edu.tables.formats import WRITERS
+from gicaps_edu._writing import holds, write_new
 
 MARK = "invented"
+SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767  # Excel's
+FIRST_DAY = 1900, 3, 1  # spreadsheets disagree about earlier days, or have none
+FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
+# Text that begins like an escaped formula is escaped too, so that it comes back whole.
+LIKE_ESCAPED = re.compile(rf"'+{FORMULA.pattern}")
+ESCAPED = re.compile(rf"""(?<![^,\n\ufeff])"'(?='*{FORMULA.pattern})""")
+# Signs alone, or one number with its sign, give a spreadsheet nothing to run.
+HARMLESS = re.compile(
+    r"[-+＋－±/\s]+|\s*[=@＝＠]\s*"
+    r"|\s*[-+＋－](?:[\d.,．]+(?:e[+-]?\d+)?[%％]?|inf|infinity)\s*",
+    re.I,
+)
+NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")  # a spreadsheet reads _x0041_ as A
 
 
 def save_table(
@@ -27,27 +51,27 @@ def save_table(
     """Save X and y as .csv or .xlsx, and return the path that holds them.
 
     For a sampler's result, give as `real` the X and y that the sampler got. A last
-    column, "invented", is then True for each new row and each added copy.
+    column, `invented`, is then True for each synthetic sample and each added copy.
 
     If `path` holds something else already, the file gets a number: balanced-2.csv.
     """
     path = Path(path).expanduser()
-    if path.suffix.lower() not in WRITERS:
+    if (suffix := path.suffix.lower()) not in (".csv", ".xlsx"):
         raise ValueError(f"The name must end in .csv or .xlsx: {quote(path.name)}.")
-    return write_new(path, table_bytes(path.suffix, X, y, real))
-
-
-def table_bytes(
-    suffix: str, X: Any, y: Any, real: tuple[Any, Any] | None = None
-) -> bytes:
-    """What `save_table` would write into a file that ends in ".csv" or ".xlsx"."""
     X, y = as_table(X, y)
+    shape = len(X) + 1, X.shape[1] + 1 + (real is not None)
+    if suffix == ".xlsx" and (shape[0] > SHEET_ROWS or shape[1] > SHEET_COLUMNS):
+        raise ValueError(
+            f"A sheet holds {SHEET_ROWS:,} rows and {SHEET_COLUMNS:,} columns, and "
+            f"this table has {shape[0]:,} and {shape[1]:,}. Save it as .csv."
+        )
     table = X.copy()
     _append(table, "label" if y.name is None else y.name, y.array)
     if real is not None:
         _append(table, MARK, _invented(X, y, *as_table(*real)))
     rows = chain([table.columns], table.itertuples(index=False, name=None))
-    return WRITERS[suffix.lower()]([list(map(_value, row)) for row in rows])
+    as_bytes = _csv_bytes if suffix == ".csv" else _workbook_bytes
+    return write_new(path, as_bytes([list(map(_value, row)) for row in rows]))
 
 
 def _invented(
@@ -80,3 +104,142 @@ def _value(value: Any) -> Any:
     number = isinstance(value, Real) and math.isfinite(value)
     date = isinstance(value, datetime.date) and not getattr(value, "tzinfo", None)
     return value if number or date else str(value)
+
+
+def _could_run(value: Any) -> bool:
+    """Is it text that a spreadsheet would take for a formula?"""
+    starts = isinstance(value, str) and FORMULA.match(value)
+    return bool(starts) and not HARMLESS.fullmatch(value)
+
+
+def _csv_bytes(rows: list[list[Any]]) -> bytes:
+    escaped = []
+    for row in rows:
+        for place, value in enumerate(row):
+            if _could_run(value) or (
+                isinstance(value, str) and LIKE_ESCAPED.match(value)
+            ):
+                row[place] = f"'{value}"
+                escaped.append((value, place))
+    if escaped:
+        value, place = escaped[0]
+        warnings.warn(
+            f"A spreadsheet could run the text in {counted(len(escaped), 'cell')} as a "
+            f"formula, first {quote(value)} in column {quote(rows[0][place])}. Such "
+            "text got a leading apostrophe. read_table takes it off again, and other "
+            "programs show it. A file that ends in .xlsx needs none.",
+            stacklevel=3,
+        )
+    file = StringIO()
+    csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
+    return file.getvalue().encode("utf-8-sig")  # Excel needs the mark to see UTF-8
+
+
+def unescaped(content: bytes) -> bytes:
+    """A CSV file without the apostrophes that `save_table` put in, if it wrote it."""
+    if content.startswith(BOM_UTF8 + b'"') and b"\"'" in content:
+        return ESCAPED.sub('"', content.decode()).encode()
+    return content
+
+
+def _workbook_bytes(rows: list[list[Any]]) -> bytes:
+    from openpyxl import Workbook  # here, because it is slow to import
+    from openpyxl.cell.cell import WriteOnlyCell
+
+    for text in (value for row in rows for value in row if isinstance(value, str)):
+        too_long = len(ESCAPE.sub("_x005F_", text)) > CELL_CHARACTERS
+        if too_long or NOT_IN_XML.search(text):
+            raise ValueError(f"A sheet cannot hold {quote(text)}. Save it as .csv.")
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("Table")
+
+    def exact(value: Any) -> Any:
+        if isinstance(value, float) and float(f"{value:.16g}") != value:
+            cell = WriteOnlyCell(sheet, repr(value))  # openpyxl drops the 17th digit
+            cell.data_type = "n"
+        elif isinstance(value, str) or _only_exact_as_text(value):
+            cell = WriteOnlyCell(sheet, ESCAPE.sub("_x005F_", str(value)))
+            cell.data_type = "s"
+            if _could_run(value):
+                cell.quotePrefix = True  # so that it stays text when someone edits it
+        else:
+            return value
+        return cell
+
+    for row in rows:
+        sheet.append(list(map(exact, row)))
+    file = BytesIO()
+    book.save(file)
+    return _repacked(file)
+
+
+def _only_exact_as_text(value: Any) -> bool:
+    """A spreadsheet keeps 15 digits, days from 1900, and times to about a second."""
+    if isinstance(value, datetime.date):
+        fraction = getattr(value, "microsecond", 0) or getattr(value, "nanosecond", 0)
+        return bool(fraction) or (value.year, value.month, value.day) < FIRST_DAY
+    return isinstance(value, int) and abs(value) >= 10**15
+
+
+def _repacked(workbook: BytesIO) -> bytes:
+    """The workbook without the time of saving, so that equal tables are equal files."""
+    file = BytesIO()
+    with ZipFile(workbook) as source, ZipFile(file, "w") as target:
+        for part in source.infolist():
+            content = source.read(part)
+            if part.filename == "docProps/core.xml":
+                content = re.sub(rb"<dcterms:(\w+) .*?</dcterms:\1>", b"", content)
+            elif part.filename.startswith("xl/worksheets/"):
+                content = content.replace(b"\r", b"&#13;")  # or XML reads it as \n
+            target.writestr(ZipInfo(part.filename), content, part.compress_type)
+    return file.getvalue()
+
+
+class SavedFiles(dict[str, Path]):
+    """Each file's path by its name. It prints the paths."""
+
+    def __repr__(self) -> str:
+        return "\n".join(f"Saved {path.as_posix()}" for path in self.values())
+
+
+def save_run(folder: str | PathLike[str], files: Mapping[str, Any]) -> SavedFiles:
+    """Save all of `files` in a new folder inside `folder`, or none of them.
+
+    The new folder is run-1, or run-2 if that holds something else, and so on. `files`
+    gives each name its content: a tidy table or a report, a model for a name that ends
+    in .joblib, or anything that prints for a name that ends in .txt.
+    """
+    if not files or any(Path(name).name != name for name in files):
+        raise ValueError(f"Give plain file names, without folders: {list(files)}.")
+    folder = Path(folder).expanduser()
+    folder.mkdir(parents=True, exist_ok=True)
+    # Not in a temporary folder, whose private permissions Windows would hand down.
+    (draft := folder / f".{uuid4().hex}.part").mkdir()
+    try:
+        for name, content in files.items():
+            _write(draft / name, content)
+        for run in (folder / f"run-{number}" for number in count(1)):
+            if not os.path.lexists(run):
+                draft.rename(run)
+                break
+            same = (holds(run / name, (draft / name).read_bytes()) for name in files)
+            if all(same) and len(list(run.glob("[!.]*"))) == len(files):
+                break
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+    return SavedFiles({name: run / name for name in files})
+
+
+def _write(path: Path, content: Any) -> None:
+    if path.suffix == ".joblib":
+        joblib.dump(content, path)
+    elif path.suffix == ".txt":
+        path.write_text(f"{content}\n", encoding="utf-8")
+    elif hasattr(content, "save"):
+        content.save(path)
+    else:
+        raise TypeError(
+            f"{quote(path.name)} needs a tidy table or a report, and got a "
+            f"{type(content).__name__}. A model's name ends in .joblib, and text's in "
+            ".txt."
+        )

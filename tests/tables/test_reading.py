@@ -4,7 +4,7 @@ import pytest
 from pandas.testing import assert_frame_equal, assert_series_equal
 
 from gicaps_edu import load_dataset, read_table
-from gicaps_edu.tables import example_file, unpacking
+from gicaps_edu.tables import example_file, workbooks
 from tools.make_untidy_example import untidy_wines
 
 CLEAN = """\
@@ -238,7 +238,7 @@ def test_size_limits(tmp_path, workbook, monkeypatch):
         file.truncate(201_000_000)
     with pytest.raises(ValueError, match="201 MB, and the limit is 200 MB"):
         read_table(tmp_path / "large.csv", "y")
-    monkeypatch.setattr(unpacking, "MAX_UNPACKED_BYTES", 100)
+    monkeypatch.setattr(workbooks, "MAX_UNPACKED_BYTES", 100)
     with pytest.raises(ValueError, match=r"Unpacked.*the limit"):
         read_table(workbook(Data=[["a", "y"], [1, 0]]), "y")
 
