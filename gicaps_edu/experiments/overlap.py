@@ -50,7 +50,8 @@ def _recipe_placed_our_way(X: Points, y: Indices, seed: int) -> Points:
 
 
 def _gicaps(X: Points, y: Indices, seed: int, **options: Any) -> Points:
-    return new_points(GICaPS(random_state=seed, **options), X, y)
+    # Both features have one unit, so distances stay as the figures show them.
+    return new_points(GICaPS(standardize=False, random_state=seed, **options), X, y)
 
 
 def _grown(X: Points, y: Indices, seed: int, **options: Any) -> Points:
