@@ -1,27 +1,29 @@
 """Run the commands of docs/homework.md, from the source to the exported marks."""
 
+import json
 import multiprocessing
 import os
 import re
 import shlex
-import shutil
 from contextlib import chdir
 from pathlib import Path
 
 import nbformat
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 
 from gicaps_edu.cli import main
 from tests.classroom.homework_answers import RIGHT, WRONG, answer
+from tests.classroom.mishaps import MISHAPS
 
 Gradebook = pytest.importorskip("nbgrader.api").Gradebook
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows has no exchange.")
 
 PAGE = (Path(__file__).parents[1] / "docs" / "homework.md").read_text("utf-8")
 BLOCKS = [block.splitlines() for block in re.findall(r"```sh\n([^`]*)```", PAGE)]
-[WRITE, ENTER, GENERATE], [RELEASE], [FETCH, SUBMIT], [COLLECT] = BLOCKS[:4]
-[AUTOGRADE], [EXPORT], [FEEDBACK] = BLOCKS[4:]
+[WRITE, ENTER, GENERATE], [AUTOGRADE], [EXPORT], [FEEDBACK], [AGAIN] = BLOCKS[:5]
+[RELEASE], [FETCH, SUBMIT], [COLLECT] = BLOCKS[5:]
 [EXCHANGE] = re.findall(r"```ini\n([^`]*)```", PAGE)
 
 ASSIGNMENTS = ["scores", "geometry", "decisions"]
@@ -44,8 +46,8 @@ main()
 """
 
 
-def nbgrader(line, name=""):
-    program, *words = shlex.split(line.replace("scores", name))
+def nbgrader(line, name="scores"):
+    program, *words = shlex.split(line.removeprefix("uv run ").replace("scores", name))
     assert program == "nbgrader"
     values = {"words": [program, *words], "environment": dict(os.environ)}
     forks = multiprocessing.get_context("forkserver")
@@ -90,14 +92,6 @@ def hand_in_by_exchange(name):
     nbgrader(COLLECT, name)
 
 
-def hand_in_by_hand(name):
-    for student in ANSWERS:
-        folder = Path("submitted", student, name)
-        folder.mkdir(parents=True)
-        path = shutil.copyfile(f"release/{name}/{name}.ipynb", folder / f"{name}.ipynb")
-        write_answers(path, student)
-
-
 def assert_nothing_is_given_away(name):
     source, release = (
         nbformat.read(f"{folder}/{name}/{name}.ipynb", as_version=4)
@@ -124,20 +118,21 @@ def exported_marks():
     return {student: list(row) for student, row in marks[ASSIGNMENTS].iterrows()}
 
 
-@pytest.mark.parametrize(
-    ("seed", "hand_in"), [("2031", hand_in_by_exchange), ("7", hand_in_by_hand)]
-)
-def test_from_source_to_marks(seed, hand_in, exchange, tmp_path, monkeypatch):
+@pytest.fixture
+def course(exchange, tmp_path, monkeypatch):
+    """`checks/test_install.py` runs the first command through uv."""
     (tmp_path / "my 授業").mkdir()
     monkeypatch.chdir(tmp_path / "my 授業")
-    main(shlex.split(WRITE.replace("2031", seed))[1:])
+    main(shlex.split(WRITE.partition("gicaps-edu")[2]))
     monkeypatch.chdir(ENTER.removeprefix("cd "))
+
+
+def test_from_source_to_marks(course):
     for name in ASSIGNMENTS:
         nbgrader(GENERATE, name)
         assert_nothing_is_given_away(name)
-        hand_in(name)
+        hand_in_by_exchange(name)
         nbgrader(AUTOGRADE, name)
-    assert exchange.exists() == (hand_in is hand_in_by_exchange)
     assert exported_marks() == AUTOMATIC
 
     with Gradebook("sqlite:///gradebook.db", "gicaps") as book:
@@ -153,5 +148,86 @@ def test_from_source_to_marks(seed, hand_in, exchange, tmp_path, monkeypatch):
     }
 
     nbgrader(FEEDBACK, "scores")
-    page = Path("feedback/partly/scores/scores.html").read_text("utf-8")
-    assert page.index("Marking guide") < page.index("The judgement of partly")
+    html = Path("feedback/partly/scores/scores.html").read_text("utf-8")
+    assert html.index("Marking guide") < html.index("The judgement of partly")
+    guide = BeautifulSoup(html, "html.parser").find("strong", string="Marking guide.")
+    assert len(guide.find_parent("div").select("li")) == 4
+    assert not re.search(r"MARK SCHEME|\*\*", guide.find_parent("div").text)
+
+
+def before_its_return(code):
+    """Right answers, but `share_called` and the number from it run this first."""
+    first = "    x = real[:, 0]"
+    changed = RIGHT["share_called"].replace(first, f"    {code}\n{first}")
+    return RIGHT | {"share_called": changed}
+
+
+DEAF = "\nwhile True:\n    try:\n        print('again')\n    except: pass"
+NOISE = "import sys, tqdm; list(tqdm.trange(3)); print(file=sys.stderr); np.log(0)"
+# Each student's answers, their marks, and a part of what the teacher must be told.
+CODE = {
+    "noisy": (before_its_return(f"{NOISE}; exit()"), 14, ""),
+    "endless": (before_its_return("while True: pass"), 9, "share_called ran for over"),
+    "deaf": (RIGHT | {"precision_at": RIGHT["precision_at"] + DEAF}, 14, "ran for"),
+    "crash": (before_its_return("import os; os._exit(1)"), 9, "crashed Python"),
+}
+FILES = {"renamed [2]": "宿題/scores (1).ipynb", "Tanaka, Yui": "scores.ipynb"}
+
+
+def test_a_class_of_mishaps_is_marked_to_the_end(course):
+    with Path("nbgrader_config.py").open("a", encoding="utf-8") as config:
+        config.write("c.Execute.timeout = 10\n")
+    nbgrader(GENERATE)
+
+    def hand_in(student, answers=RIGHT, mishap=list):
+        notebook = nbformat.read("release/scores/scores.ipynb", as_version=4)
+        notebook.cells = mishap(answer(notebook, answers).cells)
+        file = Path("submitted", student, "scores", FILES.get(student, "scores.ipynb"))
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(json.dumps(notebook), encoding="utf-8")
+        return file
+
+    expected = {mishap.__name__: (14, "") for mishap in MISHAPS}
+    for mishap in MISHAPS:
+        hand_in(mishap.__name__, mishap=mishap)
+    for student, (answers, *outcome) in CODE.items():
+        hand_in(student, answers)
+        expected[student] = outcome
+    hand_in("renamed [2]")
+    broken = hand_in("Tanaka, Yui")
+    broken.write_bytes(broken.read_bytes()[:900])
+    printed = hand_in("pdf")
+    printed.rename(printed.with_suffix(".pdf")).write_bytes(b"%PDF-1.7")
+    Path("submitted/absent").mkdir()
+    expected |= {
+        "renamed [2]": (14, "scores (1).ipynb"),
+        "Tanaka, Yui": (0, "NOT MARKED: no notebook can be read"),
+        "pdf": (0, "The folder holds scores.pdf"),
+    }
+
+    def submitted():
+        return {f: f.read_bytes() for f in Path("submitted").rglob("*") if f.is_file()}
+
+    def results():
+        nbgrader(EXPORT)
+        return pd.read_csv("marks.csv", index_col="student_id").fillna({"notes": ""})
+
+    before = submitted()
+    nbgrader(AUTOGRADE)
+    assert submitted() == before
+    table = results()
+    assert table["score"].to_dict() == {s: marks for s, (marks, _) in expected.items()}
+    for student, (_, note) in expected.items():
+        assert note in table["notes"][student]
+    notes = pd.read_csv("marking_notes.csv")
+    unmarked = notes["student_id"][notes["note"].str.startswith("NOT MARKED")]
+    assert set(unmarked) == {"absent", "pdf", "Tanaka, Yui"}
+    with Gradebook("sqlite:///gradebook.db", "gicaps") as book:
+        grade = book.find_grade("judgement", "scores", "scores", "renamed [2]")
+        assert grade.needs_manual_grade
+
+    hand_in("Tanaka, Yui")
+    nbgrader(AGAIN)
+    assert list(results().loc["Tanaka, Yui", ["score", "notes"]]) == [14, ""]
+    nbgrader(FEEDBACK)
+    assert Path("feedback/Tanaka, Yui/scores/scores.html").is_file()

@@ -5,31 +5,33 @@ import io
 import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
 from gicaps_edu._writing import create, holds
-from gicaps_edu.classroom.course import enclosing_copy, lesson_files
+from gicaps_edu.classroom.course import (
+    DEFAULT_COPY,
+    are_originals,
+    learners_copy,
+    lesson_files,
+)
 
 __all__ = ["main"]
 
 FIRST_LESSON = "00_start_here.ipynb"
-LESSONS_FOLDER = Path("gicaps-lessons")
 
 
 def start(folder: Path, no_launch: bool) -> None:
     """Copy the lessons, never over your files, and open JupyterLab."""
-    copy = enclosing_copy()
-    # The same command, typed again from inside the copy, means that copy.
-    if copy and (folder == LESSONS_FOLDER or _ends_with(copy, folder)):
-        print(f"You are inside your lessons' folder, so that is used: {copy}")
-        folder = copy
+    folder = learners_copy(folder).resolve()
+    if are_originals(folder):
+        raise SystemExit(
+            f"gicaps-edu: {folder} holds the original lessons, which an update would "
+            "replace. Name another folder, or none."
+        )
     add_files(folder, {file.name: file.read_bytes() for file in lesson_files()})
     if not no_launch:
         open_jupyterlab(folder)
-
-
-def _ends_with(path: Path, end: Path) -> bool:
-    return not end.is_absolute() and path.parts[-len(end.parts) :] == end.parts
 
 
 def add_files(folder: Path, files: Mapping[str, bytes]) -> None:
@@ -69,12 +71,18 @@ def figures(folder: Path, seed: int | None) -> None:
     from gicaps_edu.article_figures import write_figures
 
     written = write_figures(folder, seed)
-    draw = "draws picked to resemble the article" if seed is None else f"seed {seed}"
+    draw = "data picked to resemble the article" if seed is None else f"seed {seed}"
     print(f"Wrote {len(written)} files to {folder.resolve()}, from {draw}.")
 
 
 def slides(folder: Path) -> None:
     """Write the demonstration and the lessons' decks, which need only a browser."""
+    if not find_spec("sphinx_revealjs"):
+        raise SystemExit(
+            "gicaps-edu: decks need the slides extra. In a clone, run\n"
+            "  uv run --extra slides gicaps-edu slides FOLDER\n"
+            'With pip, first run there: pip install ".[slides]"'
+        )
     from gicaps_edu.classroom.slides import write_decks
 
     print("Drawing the live figures ahead. This can take a minute.", flush=True)
@@ -96,12 +104,18 @@ def colab(folder: Path, install_from: str) -> None:
 
 def homework(folder: Path, seed: int) -> None:
     """Write three assignments for nbgrader, never over your files."""
-    from gicaps_edu.classroom.homework import write_homework
+    from gicaps_edu.classroom.homework import find_assignments, write_homework
 
-    written = write_homework(folder, seed)
+    if not (assignments := find_assignments()):
+        raise SystemExit(
+            "gicaps-edu: the assignments hold their answers, so they are not installed "
+            "with the course.\nClone its repository, and run this in the clone:\n"
+            "  uv run --extra homework gicaps-edu homework FOLDER"
+        )
+    written = write_homework(folder, seed, assignments)
     print(f"Wrote {len(written)} file(s) to {folder.resolve()}, and changed no other.")
     print("source/ holds the answers, so keep it from students. For their version,")
-    print("run this in the folder: nbgrader generate_assignment scores")
+    print("run this in the folder: uv run nbgrader generate_assignment scores")
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -122,15 +136,15 @@ def make_parser() -> argparse.ArgumentParser:
         "folder",
         nargs="?",
         type=Path,
-        default=LESSONS_FOLDER,
-        help="where your copy goes (default: %(default)s, or the copy that you are in)",
+        default=DEFAULT_COPY,
+        help="where your copy goes (default: your earlier copy, or else %(default)s)",
     )
     command.add_argument("--no-launch", action="store_true", help="only copy them")
 
     command = add(figures)
     command.add_argument("folder", type=Path, help="earlier figures there are replaced")
     command.add_argument(
-        "--seed", type=int, help="an ordinary draw (default: the article's look-alike)"
+        "--seed", type=int, help="simulate other data (default: like the article's)"
     )
 
     command = add(slides)

@@ -33,7 +33,7 @@ def test_start_keeps_a_learners_work_and_says_so(tmp_path, capsys):
     assert "Copied 1 file" in said
 
 
-@pytest.mark.parametrize("command", [["start", "--no-launch"], ["figures"], ["slides"]])
+@pytest.mark.parametrize("command", [["start", "--no-launch"], ["figures"]])
 def test_a_file_in_place_of_the_folder_gets_a_message(tmp_path, capsys, command):
     file = tmp_path / "notes.txt"
     file.write_text("mine", encoding="utf-8")
@@ -93,6 +93,7 @@ def test_a_downloaded_lesson_does_not_make_its_folder_a_copy(tmp_path, monkeypat
 def test_output_in_a_legacy_encoding(tmp_path, monkeypatch, command, encoding):
     monkeypatch.setattr("gicaps_edu.article_figures.write_figures", lambda *_: [])
     monkeypatch.setattr("gicaps_edu.classroom.slides.write_decks", lambda f: [f])
+    monkeypatch.setattr("gicaps_edu.cli.find_spec", lambda name: True)
     output = io.TextIOWrapper(io.BytesIO(), encoding, write_through=True)
     monkeypatch.setattr("sys.stdout", output)
     main([*command, str(tmp_path / "授業 não")])
@@ -114,3 +115,53 @@ def test_a_full_disk_leaves_no_stump_of_a_lesson(tmp_path, monkeypatch, capsys):
     assert not list(tmp_path.iterdir())
     main(["start", str(tmp_path), "--no-launch"])
     assert "your version" not in capsys.readouterr().out
+
+
+@pytest.fixture
+def clone(tmp_path, monkeypatch):
+    """A clone's outline, and a function that starts the course from a folder of it."""
+    lessons = [f"notebooks/{file.name}" for file in lesson_files()]
+    for name in "pyproject.toml", "gicaps_edu/cli.py", "docs/tables.md", *lessons:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    opened = []
+    monkeypatch.setattr("gicaps_edu.cli.open_jupyterlab", opened.append)
+
+    def start(inside, *folder):
+        monkeypatch.chdir(tmp_path / inside)
+        main(["start", *folder])
+        return opened[-1].relative_to(tmp_path.resolve()).as_posix()
+
+    return start
+
+
+@pytest.mark.parametrize(
+    ("inside", "folder", "copy"),
+    [
+        (".", [], "gicaps-lessons"),
+        ("notebooks", [], "gicaps-lessons"),
+        ("docs", [], "gicaps-lessons"),
+        (".", ["mine"], "mine"),
+        ("docs", ["mine"], "docs/mine"),
+    ],
+)
+def test_start_finds_the_same_work_from_anywhere_in_a_clone(
+    clone, inside, folder, copy
+):
+    assert clone(inside, *folder) == copy
+    for again in ".", "notebooks", "docs", "gicaps_edu", copy:
+        assert clone(again) == clone(again, *folder) == copy
+
+
+def test_start_never_opens_the_originals(clone):
+    with pytest.raises(SystemExit, match="original lessons"):
+        clone("notebooks", ".")
+
+
+def test_commands_say_what_they_lack(tmp_path, monkeypatch):
+    monkeypatch.setattr("gicaps_edu.cli.find_spec", lambda name: None)
+    monkeypatch.setattr("gicaps_edu.classroom.homework.clone_around", lambda _: None)
+    for command in "slides", "homework":
+        with pytest.raises(SystemExit, match=f"uv run --extra {command} gicaps-edu"):
+            main([command, str(tmp_path)])
+    assert not list(tmp_path.iterdir())

@@ -9,7 +9,7 @@ import pytest
 from imblearn.over_sampling import SMOTE
 
 from gicaps_edu import GICaPS
-from gicaps_edu.classroom.homework import write_homework
+from gicaps_edu.classroom.homework import find_assignments, write_homework
 from gicaps_edu.classroom.homework.data import DRAW
 from gicaps_edu.cli import main
 from gicaps_edu.evaluation.differences import corrected_interval
@@ -27,7 +27,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:divide by zero")  # a student's
 def courses(tmp_path_factory):
     folders = [tmp_path_factory.mktemp("course") for _ in SEEDS]
     for folder, seed in zip(folders, SEEDS, strict=True):
-        write_homework(folder, seed)
+        write_homework(folder, seed, find_assignments())
     return folders
 
 
@@ -109,7 +109,8 @@ def test_the_land_is_the_samplers_and_half_a_margin_is_enough(courses):
     X, y = np.vstack([minority, majority]), names["table"]["minority"].astype(int)
 
     def unsafe(margin):
-        sampler = GICaPS(sampling_strategy={1: 5_000}, margin=margin, random_state=0)
+        options = {"margin": margin, "standardize": False, "random_state": 0}
+        sampler = GICaPS(sampling_strategy={1: 5_000}, **options)
         return intrusion(minority, sampler.fit_resample(X, y)[0][len(X) :], majority)
 
     assert unsafe(0.1) > unsafe(0.5) == 0

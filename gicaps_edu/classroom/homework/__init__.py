@@ -6,6 +6,7 @@ import nbformat
 import numpy as np
 
 from gicaps_edu._writing import create, holds
+from gicaps_edu.classroom.course import clone_around
 from gicaps_edu.classroom.homework.data import DRAW
 from gicaps_edu.classroom.homework.notebook import source_notebook
 
@@ -16,15 +17,43 @@ from pathlib import Path
 c = get_config()
 c.CourseDirectory.course_id = "gicaps"
 c.CourseDirectory.root = str(Path(__file__).resolve().parent)
-c.Execute.timeout = 120  # seconds for one cell
 
-# Or a right answer that makes NumPy warn, as 1 / 0 does, would lose its marks.
+# nbgrader takes any warning or progress bar in a test for a failure.
 c.IgnorePattern.enabled = True
-c.IgnorePattern.pattern = "Warning"
+c.IgnorePattern.pattern = "(?s)."
+
+# A cell that runs for too long is stopped, and exit() ends nothing.
+c.Execute.timeout = 60  # seconds
+c.Execute.interrupt_on_timeout = False
+c.Execute.shutdown_kernel = "immediate"
+c.Execute.extra_arguments = [
+    "--HistoryManager.hist_file=:memory:",
+    "--IPKernelApp.exec_lines=exit = quit = lambda *code: None",
+]
+
+# Find the answers in copied, split or moved cells, and write marking_notes.csv.
+marking = "gicaps_edu.classroom.homework.marking"
+c.Autograde.exporter_class = f"{{marking}}.Submissions"
+c.Autograde.autograde_preprocessors = [
+    f"{{marking}}.ExecuteToTheEnd",
+    "nbgrader.preprocessors.IgnorePattern",
+    "nbconvert.preprocessors.ClearMetadataPreprocessor",
+    "nbgrader.preprocessors.LimitOutput",
+    "nbgrader.preprocessors.SaveAutoGrades",
+    "nbgrader.preprocessors.AssignLatePenalties",
+    "nbgrader.preprocessors.CheckCellMetadata",
+]
+c.ExportApp.plugin_class = f"{{marking}}.ExportMarks"
 """
 
 
-def write_homework(folder: Path, seed: int) -> list[Path]:
+def find_assignments() -> Path | None:
+    """A clone's `homework/`. It holds the answers, so the package does not."""
+    clone = clone_around(Path(__file__).parent) or clone_around(Path.cwd())
+    return clone / "homework" if clone and (clone / "homework").is_dir() else None
+
+
+def write_homework(folder: Path, seed: int, assignments: Path) -> list[Path]:
     """Write the files that the folder lacks, and return them. Others are kept."""
     files = {folder / "nbgrader_config.py": CONFIG.format(seed=seed).encode()}
     for name, draw in DRAW.items():
@@ -39,7 +68,7 @@ def write_homework(folder: Path, seed: int) -> list[Path]:
                 "Give the seed that nbgrader_config.py names, or a new folder."
             )
         files[data_file] = data
-        notebook = nbformat.writes(source_notebook(name, data))
+        notebook = nbformat.writes(source_notebook(assignments / f"{name}.py", data))
         files[source / f"{name}.ipynb"] = notebook.encode()
     missing = [path for path in files if not path.exists()]
     for path in missing:

@@ -1,4 +1,4 @@
-"""Turn a script in `assignments/` into the lecturer's notebook, for nbgrader.
+"""Turn a script in a clone's `homework/` into the lecturer's notebook, for nbgrader.
 
 A line `# %% KIND NAME MARKS` starts each cell. Markdown is written as one string.
 
@@ -23,7 +23,6 @@ from typing import Any
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-ASSIGNMENTS = Path(__file__).parent / "assignments"
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 HIDDEN = re.compile(r"(?<=# BEGIN HIDDEN TESTS\n).*(?=# END HIDDEN TESTS)", re.DOTALL)
 RULES = """\
@@ -41,9 +40,9 @@ assert_allclose({name}, {value:.10g}, rtol=1e-4, atol=1e-9)
 # END HIDDEN TESTS"""
 
 
-def source_notebook(assignment: str, data: bytes) -> NotebookNode:
+def source_notebook(assignment: Path, data: bytes) -> NotebookNode:
     """The assignment with its model answers, hidden tests and marking guide."""
-    script = (ASSIGNMENTS / f"{assignment}.py").read_text(encoding="utf-8")
+    script = assignment.read_text(encoding="utf-8")
     answers = _run(script, data)
     parts = re.split(r"^# %% (.*)\n", script, flags=re.MULTILINE)[1:]
     cells = [

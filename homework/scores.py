@@ -1,5 +1,4 @@
 # ruff: noqa: ANN001, ANN201
-# mypy: ignore-errors
 # %% text
 """
 # Homework 1. Scores and SMOTE
@@ -7,10 +6,10 @@
 **Before this:** lessons 1 to 3. **Marks:** 20.
 
 A company has tried a blood test in a small study, for which it sought out ill people.
-Your clinic may buy the test. Only **2%** of the clinic's people are ill.
+Your clinic may buy the test. There the prevalence is only **2%**.
 
-`data.csv` holds the imagined study: each person's readings `a0` and `a1`, and whether
-they are `ill`. The test calls a person ill when `a0` is **at or above** a threshold.
+`data.csv` holds the simulated study: each person's readings `a0` and `a1`, and whether
+they are `ill`. The test is positive when `a0` is **at or above** a threshold.
 """
 
 # %% given data
@@ -23,11 +22,11 @@ print(study["ill"].value_counts())
 
 # %% text
 """
-## 1. A threshold that finds enough (2 marks)
+## 1. A threshold for a required recall (2 marks)
 
-Return the highest threshold whose recall is at least `recall`. The array `ill` holds
-True or False for each person, and a person is called when `reading >= threshold`.
-Readings may be equal, and `recall` is above 0 and at most 1.
+Return the highest threshold whose recall (sensitivity) is at least `recall`. The array
+`ill` holds True or False for each person, and a person tests positive when
+`reading >= threshold`. Readings may be equal, and `recall` is above 0 and at most 1.
 """
 
 
@@ -65,30 +64,31 @@ print(threshold)
 """
 ## 2. From the study to the clinic (2 marks)
 
-`ill` and `called` hold True or False for each person of a study. In another place the
-test calls the same share of the ill, and the same share of the healthy. But there the
-share `prevalence` is ill. Return the test's precision in that place.
+`ill` and `positive` hold True or False for each person of a study. In another place the
+test has the same true positive rate and the same false positive rate, but the share of
+people who are ill is `prevalence`. Return the test's precision (positive predictive
+value) in that place.
 """
 
 
 # %% function precision_at
-def precision_at(ill, called, prevalence):
+def precision_at(ill, positive, prevalence):
     # BEGIN SOLUTION
-    found = prevalence * np.mean(called[ill])
-    false_alarms = (1 - prevalence) * np.mean(called[~ill])
-    return found / (found + false_alarms)
+    true_positives = prevalence * np.mean(positive[ill])
+    false_positives = (1 - prevalence) * np.mean(positive[~ill])
+    return true_positives / (true_positives + false_positives)
     # END SOLUTION
 
 
 # %% test precision_at 2
 who = np.array([True, True, True, True, False, False, False, False])
-calls = np.array([True, True, True, False, True, False, False, False])
-assert_allclose(precision_at(who, calls, 0.1), 0.25)
+flags = np.array([True, True, True, False, True, False, False, False])
+assert_allclose(precision_at(who, flags, 0.1), 0.25)
 # BEGIN HIDDEN TESTS
-who, calls = np.arange(25) < 5, np.isin(np.arange(25), [0, 1, 2, 3, 10, 20])
-assert_allclose(precision_at(who, calls, 0.2), 4 / 6)
-assert_allclose(precision_at(who, calls, 0.01), 8 / 107)
-assert_allclose(precision_at(who, calls & who, 0.3), 1)
+who, flags = np.arange(25) < 5, np.isin(np.arange(25), [0, 1, 2, 3, 10, 20])
+assert_allclose(precision_at(who, flags, 0.2), 4 / 6)
+assert_allclose(precision_at(who, flags, 0.01), 8 / 107)
+assert_allclose(precision_at(who, flags & who, 0.3), 1)
 # END HIDDEN TESTS
 
 # %% text
@@ -111,9 +111,9 @@ SMOTE picks any real point a, and then any of its k nearest neighbours b. Each c
 equally likely, and yet some segments get more points than others.
 
 `real` has a row for each of n points, and two features or more. Return an n × n array.
-Its entries `[i, j]` and `[j, i]` both hold the chance that a new point is made on the
-segment between points i and j. Work it out exactly, without running SMOTE. No two
-neighbours of a point are equally far from it.
+Its entries `[i, j]` and `[j, i]` both hold the probability that a synthetic sample lies
+on the segment between points i and j. Work it out exactly, without running SMOTE. No
+two neighbours of a point are equally far from it.
 """
 
 
@@ -142,11 +142,11 @@ assert_allclose(segment_chances(tower, 3), (1 - np.eye(4)) / 6)
 
 # %% text
 """
-## 4. The recall of invented people (3 marks)
+## 4. Recall on synthetic samples (3 marks)
 
-A new point is equally likely to lie anywhere on its segment. Return the exact chance
-that its **first** feature is at or above `threshold`. Take care with a segment whose
-ends have the same first feature.
+A synthetic sample is equally likely to lie anywhere on its segment. Return the exact
+probability that its **first** feature is at or above `threshold`. Take care with a
+segment whose ends have the same first feature.
 """
 
 
@@ -175,9 +175,9 @@ for level, expected in [(1, 1), (2, 1), (3, 1 / 4), (7, 0)]:
 
 # %% text
 """
-**On your data (2 marks).** SMOTE, with k = 5, invents people from the study's ill
-people and both their readings. Set `invented_recall` to the chance that the test, with
-your `threshold`, finds an invented person.
+**On your data (2 marks).** SMOTE, with k = 5, interpolates between the study's ill
+people, in both readings as they stand. Set `invented_recall` to the probability that a
+synthetic sample tests positive at your `threshold`.
 """
 
 # %% number invented_recall 2
@@ -200,20 +200,20 @@ Those figures will be more exact, and you can plan your clinic by them."
 Reply for the clinic, in at most 200 words, in the next cell. What would each of the two
 figures tell you? Use your numbers, and say what evidence you would ask for.
 
-=== BEGIN MARK SCHEME ===
+<!-- BEGIN MARK SCHEME -->
 
 **Marking guide.** On this data the threshold is {threshold:.3f}. Recall is
-{real_recall:.3f} for real people and {invented_recall:.3f} for invented ones. Precision
-is {precision_in_study:.3f} in the study and {precision_in_clinic:.3f} in the clinic.
-Credit sound reasoning from a student's own wrong numbers.
+{real_recall:.3f} for real people and {invented_recall:.3f} for synthetic samples.
+Precision is {precision_in_study:.3f} in the study and {precision_in_clinic:.3f} in the
+clinic. Credit sound reasoning from a student's own wrong numbers.
 
-- **1:** Invented rows only mix the same few people, so nothing becomes more exact.
+- **1:** Synthetic samples only mix the same few people, so nothing gets more exact.
 - **2:** Precision in a balanced table is far too high (1). Gives the clinic's (1).
-- **2:** Compares the two recalls (1). Says why they differ (1): mixing usually pulls
+- **2:** Compares the two reflags (1). Says why they differ (1): mixing usually pulls
   the lowest readings up, and SMOTE favours some segments.
 - **1:** Asks for new real people, who took no part in choosing the threshold.
 
 "SMOTE is bad", with no reason, earns nothing. A reply may be for or against the test.
 
-=== END MARK SCHEME ===
+<!-- END MARK SCHEME -->
 """

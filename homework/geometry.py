@@ -1,19 +1,18 @@
 # ruff: noqa: ANN001, ANN201
-# mypy: ignore-errors
 # %% text
 """
 # Homework 2. The geometry of a safe point
 
-**Before this:** lessons 4 to 6. **Marks:** 20.
+**Before this:** lessons 4 and 5. Lesson 6 helps, but is not needed. **Marks:** 20.
 
-GICaPS keeps new points out of a no man's land. But is a point outside the land safe?
+GICaPS keeps synthetic samples out of a no man's land. But is a point outside it safe?
 You will find out exactly, and work out the margin that makes it so.
 
 Throughout, `a` and `b` are minority points, and `others` has a row for each majority
 point. All are NumPy arrays, with two features **or more**, and no two points are the
 same. Sketch each example on paper before you write code.
 
-`data.csv` holds two imagined classes. `pairs` joins every two minority points, once.
+`data.csv` holds two simulated classes. `pairs` joins every two minority points, once.
 """
 
 # %% given data
@@ -35,9 +34,10 @@ A, B = np.array([0.0, 0]), np.array([10.0, 0])  # the segment of the examples
 """
 ## 1. What a margin leaves (2 marks)
 
-As in lesson 6, an intruder is nearer to both a and b than they are to each other. The
-land runs from the first intruder's foot to the last one's. The margin then takes the
-fraction `margin` of the free piece on each side. With no intruder there is no land.
+An intruder is a majority point that is nearer to both a and b than they are to each
+other. Project each intruder onto the segment ab. The no man's land runs from the first
+projected point to the last. The margin then widens it, by the fraction `margin` of the
+free piece on each side. With no intruder the whole segment is free.
 
 Return the length of the segment that stays free, in the features' units.
 """
@@ -145,7 +145,8 @@ assert_allclose(unsafe_share(*ends, np.array([[2.0, 1, 3], [1, 1, 12]])), 11 / 2
 # %% text
 """
 **On your data (2 marks).** A sampler picks any of the `pairs`, each equally often, and
-puts a point anywhere between them. Set `unsafe_chance` to the chance that it is unsafe.
+puts a point anywhere between them. Set `unsafe_chance` to the probability that this
+point is unsafe.
 """
 
 # %% number unsafe_chance 2
@@ -158,8 +159,8 @@ print(unsafe_chance)
 """
 ## 4. The margin that is enough (3 marks)
 
-Return the smallest margin with which the land of question 1 covers every unsafe place.
-One margin serves both sides. Return 0 if no margin is needed, or nothing is unsafe.
+Return the smallest margin with which question 1's no man's land covers every unsafe
+place. One margin serves both sides. Return 0 if none is needed, or nothing is unsafe.
 """
 
 
@@ -214,21 +215,21 @@ than with 0.1, and 0.5 should be the default."
 Reply in at most 200 words, in the next cell. What does the wider margin gain, and what
 does it cost? Use your numbers, and describe the experiment that would settle it.
 
-=== BEGIN MARK SCHEME ===
+<!-- BEGIN MARK SCHEME -->
 
-**Marking guide.** On this data a point placed with no land is unsafe with a chance of
-{unsafe_chance:.3f}, and a segment needs a margin of {mean_margin:.3f} on average. A
-margin of 0.5 leaves {length_kept:.3f} of the free length that 0.1 leaves. Credit sound
-reasoning from a student's own wrong numbers.
+**Marking guide.** On this data a point anywhere on a segment is unsafe with
+probability {unsafe_chance:.3f}, and a segment needs a margin of {mean_margin:.3f} on
+average. A margin of 0.5 leaves {length_kept:.3f} of the free length that 0.1 leaves.
+Credit sound reasoning from a student's own wrong numbers.
 
-- **1:** The gain, with a number: the unsafe chance, or the margin needed against 0.1.
+- **1:** The gain, with a number: the unsafe share, or the margin needed against 0.1.
 - **1:** The cost, with a number: the same count of points crowds into less length.
 - **1:** What follows: near-copies of real points, or a changed shape of the class.
 - **1:** The proof is about points. It says nothing of what a model learns from them.
-- **1:** Scores both margins on held-out real rows, with no resampling as a rival.
-- **1:** Many draws or data sets, with an interval.
+- **1:** Scores both margins on a test set of real rows, beside no resampling.
+- **1:** Many runs or data sets, with a confidence interval.
 
 Either default may be defended. Counting unsafe points again is no such experiment.
 
-=== END MARK SCHEME ===
+<!-- END MARK SCHEME -->
 """
