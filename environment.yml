@@ -6,7 +6,6 @@ channels:
 dependencies:
   - python=3.11
   - anywidget>=0.9
-  - beautifulsoup4>=4.12
   - charset-normalizer>=3.4
   - imbalanced-learn>=0.14,<0.15
   - ipython>=7.34
@@ -16,14 +15,11 @@ dependencies:
   - jupyterlab>=4.6
   - markdown-it-py>=3
   - matplotlib-base>=3.10
-  - mdit-py-plugins>=0.4
   - narwhals>=2.0
   - nbformat>=5.9
   - numpy>=2.1
   - openpyxl>=3.1
   - pandas>=2.2.3
-  - pillow>=11
-  - pygments>=2.17
   - python-calamine>=0.4
   - scikit-learn>=1.6.1
   - scipy>=1.15
@@ -32,7 +28,9 @@ dependencies:
   - tqdm>=4.66
   - traitlets>=5.7
   # For the tests
+  - beautifulsoup4>=4.12
   - distributed>=2025.1
+  - mdit-py-plugins>=0.4
   - nbval>=0.11
   - polars>=1.20
   - pyarrow>=18
@@ -42,6 +40,5 @@ dependencies:
   - pip:
       - latex2mathml>=3.77
       - matplotlib-fontja>=1.1
-      - sphinx-revealjs>=3.2
       - hatchling>=1.27
       - --editable .

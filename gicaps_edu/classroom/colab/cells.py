@@ -14,8 +14,6 @@ def install_course(address: str) -> None:
 
     from packaging.requirements import Requirement
 
-    not_for_lessons = {"jupyterlab", "latex2mathml", "sphinx-revealjs"}
-
     def version(name: str) -> str:
         return next((found.version for found in metadata.distributions(name=name)), "")
 
@@ -34,7 +32,7 @@ def install_course(address: str) -> None:
         pip_install("--no-deps", f"gicaps-edu @ {address}")
     missing = []
     for need in map(Requirement, metadata.requires("gicaps-edu") or []):
-        if need.name in not_for_lessons or (need.marker and not need.marker.evaluate()):
+        if need.name == "jupyterlab" or (need.marker and not need.marker.evaluate()):
             continue
         if not (here := version(need.name)):
             missing.append(str(need))
