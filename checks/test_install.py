@@ -9,8 +9,6 @@ import shlex
 import subprocess
 from zipfile import ZipFile
 
-import pytest
-
 from tests.lessons import LESSONS, ROOT
 
 LOAD_ALL = (

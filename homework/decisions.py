@@ -74,8 +74,8 @@ for count in (3, 5, 7):
 ## 2. A threshold for inflated probabilities (2 marks)
 
 A model learnt from rows of which the share `trained` were ill. The real share is
-`prevalence`. Lesson 9 corrects such probabilities for the prevalence, and then takes the
-threshold that suits `miss`. But the clinic's software has only a threshold to set.
+`prevalence`. Lesson 9 corrects such probabilities for the prevalence, and then takes
+the threshold that suits `miss`. But the clinic's software has only a threshold to set.
 
 Return the threshold on the **uncorrected** probability that flags the same people.
 """
@@ -145,8 +145,8 @@ assert np.isnan(break_even(who, shy, shy))
 
 # %% text
 """
-**On your data (1 mark).** Both models use the threshold 0.5. Set `even_miss` to the cost
-of a false negative at which they break even.
+**On your data (1 mark).** Both models use the threshold 0.5. Set `even_miss` to the
+cost of a false negative at which they break even.
 """
 
 # %% number even_miss 1
