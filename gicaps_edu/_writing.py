@@ -1,4 +1,4 @@
-"""Write a file whole or not at all, and never over another."""
+"""Write a file whole or not at all."""
 
 import os
 from itertools import count
@@ -6,24 +6,32 @@ from pathlib import Path
 from uuid import uuid4
 
 
-def create(path: Path, content: bytes) -> None:
-    """Write a new file. If the name is taken, raise FileExistsError."""
-    if os.path.lexists(path):
+def draft_in(folder: Path) -> Path:
+    """A free name for what is not yet whole, so that even a crash leaves no stump.
+
+    It is beside the result: a temporary folder would hand down its private permissions.
+    """
+    return folder / f".{uuid4().hex}.part"
+
+
+def create(path: Path, content: bytes, *, replace: bool = False) -> None:
+    """Write a file. If its name is taken, raise FileExistsError, or else `replace`."""
+    if not replace and os.path.lexists(path):
         raise FileExistsError(f"{path} exists already.")
     if not path.parent.is_dir():
         raise FileNotFoundError(f"There is no folder {path.parent.absolute()}.")
-    # Under a name of its own until it is whole, so that even a crash leaves no stump.
-    draft = path.with_name(f".{uuid4().hex}.part")
+    draft, claimed = draft_in(path.parent), False
     try:
         draft.write_bytes(content)
-        path.touch(exist_ok=False)  # claims the name, unless someone was quicker
-        try:
-            draft.replace(path)
-        except BaseException:
-            path.unlink()
-            raise
-    finally:
+        if not replace:
+            path.touch(exist_ok=False)  # claims the name, unless someone was quicker
+            claimed = True
+        draft.replace(path)
+    except BaseException:
         draft.unlink(missing_ok=True)
+        if claimed:
+            path.unlink()
+        raise
 
 
 def holds(path: Path, content: bytes) -> bool:

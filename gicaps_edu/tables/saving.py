@@ -15,7 +15,6 @@ from numbers import Real
 from os import PathLike
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 from zipfile import ZipFile, ZipInfo
 
 import joblib
@@ -26,7 +25,7 @@ from gicaps_edu._intake.frames import as_table
 from gicaps_edu._intake.origins import NEW, find_origins
 from gicaps_edu._intake.wording import counted, quote
 from gicaps_edu._types import Mask
-from gicaps_edu._writing import holds, write_new
+from gicaps_edu._writing import draft_in, holds, write_new
 
 MARK = "invented"
 SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767  # Excel's
@@ -213,8 +212,7 @@ def save_run(folder: str | PathLike[str], files: Mapping[str, Any]) -> SavedFile
         raise ValueError(f"Give plain file names, without folders: {list(files)}.")
     folder = Path(folder).expanduser()
     folder.mkdir(parents=True, exist_ok=True)
-    # Not in a temporary folder, whose private permissions Windows would hand down.
-    (draft := folder / f".{uuid4().hex}.part").mkdir()
+    (draft := draft_in(folder)).mkdir()
     try:
         for name, content in files.items():
             _write(draft / name, content)

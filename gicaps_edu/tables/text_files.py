@@ -11,7 +11,7 @@ from collections import Counter, deque
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from io import BytesIO, TextIOWrapper
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import Any
 
 import numpy as np
@@ -24,9 +24,8 @@ from gicaps_edu.tables.cells import TOP, NoNumber, Rows, holds, is_empty
 from gicaps_edu.tables.saving import unescaped
 
 # What spreadsheets save. Among all encodings, short files are often mistaken.
-UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
+UTF_16 = ["utf_16", "utf_16_le", "utf_16_be"]  # in which a separator has a zero byte
 LEGACY = {"cp1252": "Windows-1252", "cp932": "Shift-JIS"}
-NOT_ASCII = re.compile(rb"[\x80-\xff][\x40-\xff]*")
 WORD = re.compile(r"[A-Za-z]{0,20}[^\x00-\x7f](?:[A-Za-z]|[^\x00-\x7f])*")
 PIECE = 100_000  # a large file is never held as one str, which may take four times more
 
@@ -57,8 +56,7 @@ def as_utf_8(content: bytes, encoding: str | None) -> bytes:
     except LookupError:
         raise ValueError(f"Python knows no encoding={encoding!r}.") from None
     if encoding is None and used in LEGACY:
-        first = max(0, next(NOT_ASCII.finditer(data)).start() - 20)
-        words = WORD.findall(data[first : first + 5000].decode(errors="ignore"))
+        words = WORD.findall(_not_ascii(data).decode()[:5000])
         warnings.warn(
             f"The file is not UTF-8, and was read as {LEGACY[used]}, which gives "
             f"{listing(map(quote, list(dict.fromkeys(words))[:5]))}. That is a guess. "
@@ -70,14 +68,26 @@ def as_utf_8(content: bytes, encoding: str | None) -> bytes:
 
 
 def _likeliest_encoding(content: bytes) -> str:
-    import chardet
+    from charset_normalizer import from_bytes
 
-    # It judges by language, so it gets the distinct words and not a table of digits.
-    words = dict.fromkeys(one[0] for one in islice(NOT_ASCII.finditer(content), 5000))
-    sample = content[:4000] if b"\0" in content else b" ".join(words)
-    among = [*UNICODE, *LEGACY]
-    found = chardet.detect(sample, include_encodings=among, compat_names=False)
-    return found["encoding"] or "utf-8"
+    wide = b"\0" in content
+    among = UTF_16 if wide else ["utf_8", *LEGACY]
+    # Tables are full of punctuation, which the default threshold takes for noise.
+    sample = content if wide else _not_ascii(content)
+    found = from_bytes(sample, cp_isolation=among, threshold=10)
+    # Other text is hardly ever valid UTF-8, and Japanese has characters of two bytes.
+    ranked = sorted(found, key=lambda m: (m.encoding != "utf_8", _only_half_width(m)))
+    return ranked[0].encoding if ranked else "utf_8"
+
+
+def _only_half_width(match: Any) -> bool:
+    """Shift-JIS reads £ and ° as half-width kana and their punctuation."""
+    return match.encoding == "cp932" and not match.multi_byte_usage
+
+
+def _not_ascii(content: bytes) -> bytes:
+    """The first lines that tell anything about the encoding."""
+    return b"".join(islice(filterfalse(bytes.isascii, BytesIO(content)), 500))
 
 
 class TextFile:
