@@ -1,5 +1,6 @@
 """Every figure and table of the article, in its order."""
 
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 
 from gicaps_edu import article
 from gicaps_edu._progress import progress
+from gicaps_edu._writing import create
 from gicaps_edu.experiments.drift import correlation_table
 from gicaps_edu.plots.diagrams import (
     plot_no_mans_land,
@@ -63,16 +65,17 @@ def article_figures(seed: int | None = None) -> dict[str, Picture | pd.DataFrame
 def write_figures(folder: Path, seed: int | None = None) -> list[Path]:
     """Write each figure as PNG and each table as CSV, in place of an earlier export."""
     figures = article_figures(seed)
+    files = dict(_as_file(name, figures[name]) for name in progress(figures, "Files"))
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    return [_write(figures[name], folder / name) for name in progress(figures, "Files")]
+    for name, content in files.items():
+        create(folder / name, content, replace=True)
+    return [folder / name for name in files]
 
 
-def _write(item: Picture | pd.DataFrame, stem: Path) -> Path:
-    if isinstance(item, Picture):
-        path = stem.with_suffix(".png")
-        item.savefig(path, dpi=120, metadata={"Description": item.alt})
-    else:
-        path = stem.with_suffix(".csv")
-        item.to_csv(path, float_format="%.3f")
-    return path
+def _as_file(name: str, item: Picture | pd.DataFrame) -> tuple[str, bytes]:
+    if isinstance(item, pd.DataFrame):
+        return f"{name}.csv", item.to_csv(float_format="%.3f").encode()
+    file = BytesIO()
+    item.savefig(file, format="png", dpi=120, metadata={"Description": item.alt})
+    return f"{name}.png", file.getvalue()

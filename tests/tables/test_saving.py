@@ -1,5 +1,6 @@
 import csv
 import datetime
+import os
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,8 @@ from openpyxl import load_workbook
 from pandas.testing import assert_frame_equal
 
 from gicaps_edu import GICaPS, load_dataset, read_table
-from gicaps_edu.tables import save_table
+from gicaps_edu.article_figures import write_figures
+from gicaps_edu.tables import save_run, save_table, saving
 
 BOTH = pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
 X, Y = load_dataset("haberman")  # some of its rows repeat
@@ -143,13 +145,62 @@ def test_values_come_back_exactly(tmp_path, suffix):
 
 
 @BOTH
-def test_a_write_that_fails_leaves_no_file(tmp_path, suffix, monkeypatch):
-    def fill_the_disk(path, content):
+@pytest.mark.filterwarnings("ignore:A spreadsheet could run")
+def test_text_like_a_formula_comes_back_as_it_was_saved(tmp_path, suffix):
+    texts = ["=1+1", "'=1+1", "''-x", "'tis", "a,\"'=b", "a\n\"'+b", "@A1", "-x"]
+    table, labels = pd.DataFrame({"-note": texts}), pd.Series(["+ve", "-ve"] * 4)
+    path = save_table(tmp_path / f"t{suffix}", table, labels.rename("+/- result"))
+    back, y = read_table(path, "+/- result")
+    assert back.to_dict("list") == {"-note": texts}
+    assert y.tolist() == labels.tolist()
+
+
+def test_another_programs_apostrophe_is_kept(read):
+    assert read('"a","y"\n"\'=1","p"\n')[0]["a"].tolist() == ["'=1"]
+
+
+@pytest.mark.parametrize("shape", [(1_048_576, 1), (2, 16_384)])
+def test_what_a_sheet_cannot_hold_is_refused_before_any_cell_is_made(
+    tmp_path, shape, monkeypatch
+):
+    monkeypatch.delattr(saving, "_value")
+    with pytest.raises(ValueError, match=r"A sheet holds .* Save it as \.csv"):
+        save_table(tmp_path / "t.xlsx", np.zeros(shape), np.zeros(shape[0]))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+def test_saved_files_have_the_permissions_of_any_new_file(tmp_path):
+    (tmp_path / "folder").mkdir()
+    (tmp_path / "file").touch()
+    text = save_run(tmp_path, {"notes.txt": "a"})["notes.txt"]
+    for path in text, text.parent, save_table(tmp_path / "t.csv", X, Y):
+        usual = tmp_path / ("folder" if path.is_dir() else "file")
+        assert path.stat().st_mode == usual.stat().st_mode
+
+
+@pytest.fixture
+def full_disk(monkeypatch):
+    def write_a_little(path, content):
         with path.open("wb") as file:
-            file.write(content[:100])
+            file.write(content[:5])
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
+    monkeypatch.setattr(Path, "write_bytes", write_a_little)
+
+
+@BOTH
+def test_a_write_that_fails_leaves_no_file(tmp_path, suffix, full_disk):
     with pytest.raises(OSError, match="No space"):
         save_table(tmp_path / f"t{suffix}", X, Y)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_failed_export_of_figures_keeps_the_earlier_one(
+    tmp_path, full_disk, monkeypatch
+):
+    figures = {"old": X, "new": X}
+    monkeypatch.setattr("gicaps_edu.article_figures.article_figures", lambda _: figures)
+    (tmp_path / "old.csv").write_text("earlier")
+    with pytest.raises(OSError, match="No space"):
+        write_figures(tmp_path)
+    assert {p.name: p.read_text() for p in tmp_path.iterdir()} == {"old.csv": "earlier"}
