@@ -1,6 +1,7 @@
 """Run, compare and print what a learner gives."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from copy import deepcopy
 from typing import Any
 
@@ -9,6 +10,10 @@ from numpy.typing import NDArray
 
 Inputs = dict[str, Any]
 Function = Callable[..., Any]
+
+
+class AnswerError(ValueError):
+    """What is amiss with an answer. It is the only error that feedback quotes."""
 
 
 def is_blank(answer: Any) -> bool:
@@ -22,11 +27,12 @@ def is_blank(answer: Any) -> bool:
 
 def as_points(answer: Any, shape: tuple[int, ...]) -> NDArray[np.float64]:
     """A learner's numbers as an array, or an error that says what is amiss."""
-    points = np.asarray(answer, dtype=float)
-    if points.shape != shape or not np.isfinite(points).all():
-        wanted = f"ordinary numbers in the shape {shape}" if shape else "one number"
-        raise ValueError(f"expected {wanted}, not {brief(answer)}")
-    return points
+    with suppress(TypeError, ValueError, OverflowError):
+        points = np.asarray(answer, dtype=float)
+        if points.shape == shape and np.isfinite(points).all():
+            return points
+    wanted = f"ordinary numbers in the shape {shape}" if shape else "one number"
+    raise AnswerError(f"expected {wanted}, not {brief(answer)}")
 
 
 def as_number(answer: Any) -> float:
@@ -35,16 +41,19 @@ def as_number(answer: Any) -> float:
 
 
 def run(function: Function, *arguments: Any) -> Any:
-    """Call a learner's function. It gets copies, so it may change them.
+    """Call a learner's function, or ours on a learner's values. Its error is quoted.
 
-    Samplers and splitters with no seed draw on NumPy's global generator. We seed that
-    for the call, so that two calls differ only where their arguments do.
+    It gets copies, so it may change them. Samplers and splitters with no seed use
+    NumPy's global generator. We seed that for the call, so that two calls differ only
+    where their arguments do.
     """
     state = np.random.get_state()  # noqa: NPY002
     np.random.seed(0)  # noqa: NPY002
     try:
         with np.errstate(all="ignore"):
             return function(*deepcopy(arguments))
+    except (Exception, SystemExit) as error:
+        raise AnswerError(f"{type(error).__name__}: {error}") from error
     finally:
         np.random.set_state(state)  # noqa: NPY002
 
@@ -53,10 +62,8 @@ def attempt(function: Function, inputs: Inputs) -> Any:
     """The function's result, or its error."""
     try:
         return run(function, *inputs.values())
-    except Exception as error:
+    except AnswerError as error:
         return error
-    except SystemExit:
-        return RuntimeError("the function called exit")
 
 
 def agree(given: Any, expected: Any, tolerance: float) -> bool:
@@ -75,8 +82,8 @@ def agree(given: Any, expected: Any, tolerance: float) -> bool:
 
 def brief(value: Any) -> str:
     """A value as text that is short enough to read."""
-    if isinstance(value, Exception):
-        return f"{type(value).__name__}: {value}"
+    if isinstance(value, AnswerError):
+        return str(value)
     with np.printoptions(precision=3, suppress=True, threshold=30, legacy="1.25"):
         try:
             text = " ".join(repr(value).split())

@@ -16,6 +16,7 @@ from typing import Any, Literal
 
 from gicaps_edu.classroom.course import lesson_files
 from gicaps_edu.exercises.answers import (
+    AnswerError,
     Function,
     Inputs,
     agree,
@@ -26,6 +27,7 @@ from gicaps_edu.exercises.answers import (
 
 # What came of an answer, and a hint. None if the answer is right.
 Fault = tuple[str, str] | None
+UNUSABLE = "something that does not have the form that the exercise asks for"
 
 
 @dataclass(frozen=True, repr=False)
@@ -198,19 +200,22 @@ class Challenge(Exercise):
         verdict = attempt(self.judge, {"answer": answer})
         if verdict is None:
             return self._right()
-        failed = isinstance(verdict, Exception)
-        outcome, hint = (brief(verdict), self.hint) if failed else verdict
+        if isinstance(verdict, Exception):
+            # Any other error arose in the judge, and would mean nothing to a learner.
+            quotable = isinstance(verdict.__cause__, AnswerError)
+            verdict = str(verdict.__cause__) if quotable else UNUSABLE, self.hint
+        outcome, hint = verdict
         return self._wrong({**facts, "Came back": outcome}, hint)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Mend(Challenge):
+class Fix(Challenge):
     """The answer is the lesson's function, with its one mistake fixed.
 
     `judge` tries what the function does.
     """
 
-    starter: str = ""  # unused: to be deleted
+    starter: str = ""  # unused: to be deleted, with the name Mend
 
     def _grade(self, answer: Any) -> Feedback:
         if not callable(answer):
@@ -223,3 +228,6 @@ class Mend(Challenge):
             ):
                 return self._untried("find the mistake, and fix it.")
         return feedback
+
+
+Mend = Fix

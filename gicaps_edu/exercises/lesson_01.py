@@ -3,7 +3,7 @@
 import numpy as np
 
 from gicaps_edu._types import Mask
-from gicaps_edu.exercises.answers import Inputs, apart
+from gicaps_edu.exercises.answers import Inputs, apart, as_points, run
 from gicaps_edu.exercises.kinds import (
     Challenge,
     Choose,
@@ -33,7 +33,8 @@ def _share(part: Mask, whole: Mask) -> float:
 
 
 def _judge_false_alarms(answer: tuple[float, float]) -> Fault:
-    test = screen(*answer)
+    prevalence, threshold = as_points(answer, (2,))
+    test = run(screen, prevalence, threshold)
     outcome = (
         f"accuracy {apart(test.accuracy, 0.95, 1, '%')}, "
         f"recall {apart(test.recall, 0.8, 1, '%')}, "

@@ -11,11 +11,11 @@ import pytest
 
 from gicaps_edu import exercises
 from gicaps_edu.exercises import kinds
-from gicaps_edu.exercises.answers import agree, apart, attempt, is_blank
+from gicaps_edu.exercises.answers import agree, apart, attempt, is_blank, run
 from gicaps_edu.exercises.kinds import (
     Challenge,
     Choose,
-    Mend,
+    Fix,
     Predict,
     Write,
 )
@@ -67,7 +67,7 @@ def test_a_solution_has_the_property_that_its_judge_asks_for(exercise):
     assert feedback.status == "right", feedback
 
 
-@pytest.mark.parametrize("name", [e.name for e in ALL if isinstance(e, Mend)])
+@pytest.mark.parametrize("name", [e.name for e in ALL if isinstance(e, Fix)])
 def test_a_starter_is_untried_and_a_comment_fixes_nothing(name):
     assert grade(name, Edit({})).status == "untried"
     feedback = grade(name, Edit({"\n    return ": "\n# fixed\nreturn "}))
@@ -79,7 +79,7 @@ def test_a_fix_passes_even_if_it_was_saved_into_the_shipped_lesson(monkeypatch):
         return x / 2
 
     monkeypatch.setattr(kinds, "starter_text", lambda _: inspect.getsource(halve))
-    fix = Mend(name="halve", solution="", hint="", judge=lambda _: None)
+    fix = Fix(name="halve", solution="", hint="", judge=lambda _: None)
     assert fix.grade(halve).status == "right"
 
 
@@ -142,6 +142,7 @@ ENDLESS = []
 ENDLESS.append(ENDLESS)
 NONSENSE = [None, "no idea", [], {}, np.nan, [[1], [2, 3]], 1j, pd.NA]
 NONSENSE += [228**240, -(10**5000), ENDLESS, Unprintable()]
+CHECKERS_ERRORS = "OverflowError|AttributeError|IndexError|unpack|NoneType"
 
 
 @every_exercise
@@ -151,6 +152,8 @@ def test_nonsense_gets_a_hint_and_no_traceback(exercise):
     for number, nonsense in enumerate(NONSENSE + functions):
         feedback = exercise.grade(nonsense)
         assert feedback.status == "wrong" and "Hint: " in feedback.text, number
+        # The learner reads their own function's error, and never the checker's.
+        assert not re.search(CHECKERS_ERRORS, feedback.text), feedback
 
 
 DOUBLE = Write(
@@ -180,6 +183,16 @@ def test_a_wrong_answer_shows_the_input_the_result_and_a_hint():
         "Expected: array([2., 4.])",
         "Hint: Multiply.",
     ]
+
+
+def test_a_judge_quotes_the_learners_error_and_not_its_own():
+    def judge(function):
+        return {}[run(function)]
+
+    challenge = Challenge(name="", solution="", hint="Return a key.", judge=judge)
+    assert "ZeroDivisionError" in challenge.grade(lambda: 1 / 0).text
+    text = challenge.grade(lambda: "a").text
+    assert "KeyError" not in text and "Hint: Return a key." in text
 
 
 def test_a_half_filled_answer_is_untried():

@@ -16,8 +16,9 @@ def test_the_steps_lead_from_the_librarys_smote_to_the_default_sampler():
     draws = overlap_draws(STEPS, 4).set_index(["seed", "method"])["overlap"]
     for seed in range(4):
         X, y = article.draw(seed, majority_high=300)
-        for step, sampler in [(STEPS[0], SMOTE), (STEPS[-1], GICaPS)]:
-            new = new_points(sampler(random_state=seed), X, y)
+        ends = {STEPS[0]: SMOTE(), STEPS[-1]: GICaPS(standardize=False)}
+        for step, sampler in ends.items():
+            new = new_points(sampler.set_params(random_state=seed), X, y)
             assert draws[seed, step] == np.all(new <= 300, axis=1).mean()
     assert draws.max() > 0
 
