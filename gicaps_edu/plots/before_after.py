@@ -10,7 +10,7 @@ from matplotlib.collections import PathCollection
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from gicaps_edu._types import Points
-from gicaps_edu.evaluation.auditing.views import View
+from gicaps_edu.evaluation.change import View
 from gicaps_edu.plots.names import short, short_names
 from gicaps_edu.plots.style import (
     FAINT,
@@ -29,7 +29,7 @@ BARS = 20
 KINDS = {
     "others": ("majority", "Real rows of other classes"),
     "real": ("minority", "Real rows of this class"),
-    "new": ("new", "New rows"),
+    "new": ("new", "Synthetic samples"),
 }
 
 
@@ -62,7 +62,7 @@ def plot_counts(measures: pd.DataFrame) -> Picture:
     before.bar_label(bars, [f"{n:,}" for n in shown["before"]], padding=4)
     after.barh(places, kept, color=FAINT)
     colour = ROLES["new"].colour
-    label = "New" if shown["new"].any() else None
+    label = "Synthetic or copied" if shown["new"].any() else None
     bars = after.barh(places, shown["new"], left=kept, color=colour, label=label)
     after.bar_label(bars, [f"{n:,}" for n in shown["after"]], padding=4)
     before.set_yticks(places, short_names(shown.index))
@@ -102,7 +102,7 @@ def plot_rows(view: View) -> Picture:
         if len(plane.axes) == 2:
             before.set_ylabel(fill(names[1], 22))
         else:
-            before.set_yticks(range(len(KINDS)), ["Others", "Real", "New"])
+            before.set_yticks(range(len(KINDS)), ["Others", "Real", "Synthetic"])
     picture.axes[0].set_title("Before")
     picture.axes[1].set_title("After")
     legend_below(picture)
@@ -117,7 +117,7 @@ def plot_drift(drift: pd.DataFrame, label: Any) -> Picture:
     lower = np.tri(len(drift), k=-1, dtype=bool)
     cells = np.where(lower, drift.to_numpy(), np.nan)[1:, :-1]
     picture, ax = new_picture(
-        f"“{short(label)}”: how new rows moved the correlations",
+        f"“{short(label)}”: how resampling moved the correlations",
         f"A heat map of the change in correlation within {short(label)}, among the "
         f"{len(drift)} features where it is largest.",
         size=(10, 3.6 + 0.4 * len(cells)),

@@ -11,7 +11,7 @@ from pandas.testing import assert_frame_equal
 from sklearn.preprocessing import StandardScaler
 
 from gicaps_edu import GICaPS, GICaPSUnderSampler, audit, load_dataset, measures
-from gicaps_edu.evaluation.auditing import report as auditing
+from gicaps_edu.evaluation import auditing
 
 RNG = np.random.default_rng(0)
 Y = pd.Series(["common"] * 90 + ["rare"] * 20 + ["rarer"] * 12)
@@ -130,12 +130,12 @@ def test_a_sampler_that_changes_nothing():
 
 
 def test_sampling_is_reported(monkeypatch):
-    assert not says(audit(X, Y, SMOTE), "random sample")
+    assert not says(audit(X, Y, SMOTE), "random subset")
     monkeypatch.setattr(auditing, "MEASURED_ROWS", 75)
     monkeypatch.setattr(auditing, "CORRELATED_FEATURES", 2)
     monkeypatch.setattr(auditing, "PICTURED_CLASSES", 1)
     report = audit(X, Y, SMOTE)
-    assert says(report, "75 new rows of 'rarer',")
+    assert says(report, "75 synthetic samples of 'rarer',")
     assert says(report, "2 of the 3 features")
     assert says(report, "changed most are pictured")
 
@@ -234,7 +234,7 @@ def test_long_names_stay_apart_in_the_pictures(form):
 
 def test_many_classes_share_the_rows_that_are_measured(monkeypatch):
     monkeypatch.setattr(auditing, "MEASURED_IN_ALL", 40)
-    assert says(audit(X, Y, SMOTE), "random sample of 20 new rows")
+    assert says(audit(X, Y, SMOTE), "random subset of 20 synthetic samples")
 
 
 def test_balancing_very_many_classes_is_refused_at_once():

@@ -1,4 +1,4 @@
-"""Run a sampler once, and sort its result into real, dropped and new rows."""
+"""Run a sampler once: which rows are real, dropped or new, and where they lie."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn import config_context
 from sklearn.base import clone
+from sklearn.decomposition import PCA
 
 from gicaps_edu._intake.columns import Kind, as_floats, kind_of, number_columns
 from gicaps_edu._intake.frames import as_table
@@ -23,6 +24,8 @@ from gicaps_edu.sampling.resampling import dummies, steps_of
 from gicaps_edu.sampling.table import Table
 
 MANY_CLASSES, MAX_ROWS_OF_MANY = 100, 250_000  # each class is a search of its own
+DRAWN_ROWS = 1_500  # of each kind
+DRAWN_FEATURES = 10
 
 
 @dataclass(frozen=True)
@@ -68,7 +71,7 @@ def resample(X: Any, y: Any, sampler: Any, standardize: bool) -> Change:
     lines, labels = source_lines(X), Labels(y, len(X))
     _check_classes(labels, sampler)
     if numbers := number_columns(X):
-        Table(X)  # refuses gaps by the column's name, which most samplers do not
+        Table(X)  # unlike most samplers, it names a column with missing values
     X = fill(X, learn_fills(X[numbers].loc[:, X[numbers].isna().any()]))  # blank ticks
     # imbalanced-learn fails to put a fraction into a nullable type, such as Int64.
     X = X.astype({n: getattr(X[n].dtype, "numpy_dtype", X[n].dtype) for n in numbers})
@@ -84,8 +87,8 @@ def resample(X: Any, y: Any, sampler: Any, standardize: bool) -> Change:
         notes.append("The sampler refused the whole table, so it got the numbers only.")
 
     origins = find_origins(X, y, X_after, y_after)
-    invented = origins == NEW
-    rows = pd.concat([X, X_after[invented]], ignore_index=True)
+    added = origins == NEW
+    rows = pd.concat([X, X_after[added]], ignore_index=True)
     measured = rows[numbers] if numbers else dummies(rows)
     columns = [as_floats(column, Kind.FLOAT) for _, column in measured.items()]
     points = values = np.column_stack(columns)
@@ -102,11 +105,11 @@ def resample(X: Any, y: Any, sampler: Any, standardize: bool) -> Change:
         lines=lines,
         values=values,
         points=points,
-        codes=np.append(labels.codes, in_order.get_indexer(y_after[invented])),
+        codes=np.append(labels.codes, in_order.get_indexer(y_after[added])),
         is_new=position >= len(X),
         is_dropped=(position < len(X)) & ~np.isin(position, origins),
-        parents=_parents(fitted, int(invented.sum())),
-        impossible=[] if is_cloud else _impossible(X[numbers], X_after[invented]),
+        parents=_parents(fitted, int(added.sum())),
+        impossible=[] if is_cloud else _impossible(X[numbers], X_after[added]),
         notes=notes,
     )
 
@@ -171,3 +174,77 @@ def _text_notes(X: pd.DataFrame, numbers: list[Any]) -> list[str]:
     if text := listing(map(quote, X.columns.drop(numbers))):
         return [f"Not numbers, and so in no measure or picture: {text}."]
     return []
+
+
+@dataclass(frozen=True)
+class Plane:
+    """Rows along two axes, or along one if the table has only one feature."""
+
+    axes: list[str]
+    before: dict[str, Points]  # "others" and "real"
+    after: dict[str, Points]  # the same, less the dropped rows, and "new"
+
+
+@dataclass(frozen=True)
+class View:
+    """One class. `drift` is the change in r among the features that changed most."""
+
+    label: Any
+    planes: list[Plane]
+    drift: pd.DataFrame | None
+    thinned: bool  # only a sample of the rows is drawn
+
+
+def sample(rows: Indices, most: int) -> Indices:
+    """All the rows or, if there are too many, the same random ones each time."""
+    if len(rows) <= most:
+        return rows
+    return np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
+
+
+def strongest_pair(drift: pd.DataFrame) -> tuple[Any, Any, float]:
+    """The two features whose correlation changed most, and that change."""
+    size = np.triu(np.nan_to_num(np.abs(drift.to_numpy()), nan=-1) + 1, k=1)
+    i, j = np.unravel_index(size.round(12).argmax(), size.shape)
+    return drift.index[i], drift.columns[j], float(drift.iat[i, j])
+
+
+def view_of(change: Change, code: int, drift: pd.DataFrame | None) -> View:
+    """A class on a pair of its features and, if there are more, on a projection."""
+    whole = {
+        "others": change.others(code),
+        "real": change.real(code),
+        "new": change.new(code),
+    }
+    rows = {kind: sample(some, DRAWN_ROWS) for kind, some in whole.items()}
+
+    def plane(axes: list[Any], place: Any) -> Plane:
+        after = {kind: some[~change.is_dropped[some]] for kind, some in rows.items()}
+        return Plane(
+            [str(name) for name in axes],
+            {kind: place(rows[kind]) for kind in ("others", "real")},
+            {kind: place(some) for kind, some in after.items() if len(some)},
+        )
+
+    varying = np.flatnonzero(np.ptp(change.values, axis=0) > 0)
+    pair = list(varying[:2]) or [0]
+    if drift is not None:
+        pair = [change.features.index(name) for name in strongest_pair(drift)[:2]]
+    names = [change.features[j] for j in pair]
+    planes = [plane(names, lambda some: change.values[np.ix_(some, pair)])]
+    if len(varying) > 2:
+        real = change.points[np.append(rows["others"], rows["real"])]
+        pca = PCA(2, random_state=0).set_output(transform="default").fit(real)
+        shares = enumerate(pca.explained_variance_ratio_, start=1)
+        names = [f"PC {i} ({share:.0%} of the variance)" for i, share in shares]
+        planes.append(plane(names, lambda some: pca.transform(change.points[some])))
+    thinned = any(len(some) > DRAWN_ROWS for some in whole.values())
+    return View(change.labels[code], planes, _most_changed(drift), thinned)
+
+
+def _most_changed(drift: pd.DataFrame | None) -> pd.DataFrame | None:
+    if drift is None:
+        return None
+    largest = drift.abs().max().dropna().round(12).nlargest(DRAWN_FEATURES)
+    chosen = drift.index.isin(largest.index)
+    return drift.loc[chosen, chosen]
