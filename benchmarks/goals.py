@@ -52,7 +52,7 @@ def recall_held() -> pd.DataFrame:
 
 
 def known_probabilities(n: int, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
-    """Eight features, labels with a prevalence of 3.6%, and their true probabilities."""
+    """Eight features, labels that are 3.6% positive, and their true probabilities."""
     X = rng.normal(size=(n, 8))
     p = expit(1.4 * X[:, 0] + 0.8 * X[:, 1] - 4.35)
     return X, (rng.random(n) < p).astype(int), p
@@ -70,7 +70,9 @@ def calibration(n_fits: int = 100) -> pd.DataFrame:
             for name, model in {
                 "RemedyClassifier": RemedyClassifier(method=sampler),
                 "ensemble=True": CalibratedClassifierCV(pipeline, cv=3),
-                "ensemble=False": CalibratedClassifierCV(pipeline, cv=3, ensemble=False),
+                "ensemble=False": CalibratedClassifierCV(
+                    pipeline, cv=3, ensemble=False
+                ),
             }.items():
                 p = model.fit(X, y).predict_proba(new)[:, 1]
                 log_loss = -np.mean(true * np.log(p) + (1 - true) * np.log(1 - p))

@@ -9,14 +9,40 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
+from gicaps_edu._intake.columns import Kind
 from gicaps_edu.evaluation.classifier import RemedyClassifier
 from gicaps_edu.evaluation.learner import Learner
-from gicaps_edu.evaluation.preparation import Preparation
+from gicaps_edu.evaluation.models import needs_plain_names
+from gicaps_edu.evaluation.preparation import (
+    Imputer,
+    OwnColumns,
+    Preparation,
+    UserSteps,
+)
 from gicaps_edu.evaluation.results import Run
 
 
 def _classifier(old: dict) -> dict:
     return old | {"min_recall": None, "capacity": None}
+
+
+def _learner(old: dict) -> dict:
+    if "steps_" not in old:  # a wrapper keeps one that was never fitted
+        return old
+    steps = [s if isinstance(s, Preparation) else UserSteps(s) for s in old["steps_"]]
+    before, after = (_imputers(old.pop(name)) for name in ("fills_", "later_fills_"))
+    last = old.pop("preparation_")
+    own_columns = OwnColumns(last, needs_plain_names(old["model"]))
+    end = {"numbers": [last], "columns": [own_columns], "table": []}[old.pop("form_")]
+    return old | {"steps_": [*before, *steps, *after, *end]}
+
+
+def _imputers(fills: dict) -> list[Imputer]:
+    return [Imputer({name: float(v) for name, v in fills.items()})] if fills else []
+
+
+def _preparation(old: dict) -> dict:
+    return old | {"kinds": [Kind[name] for name in old["kinds"]]}
 
 
 def _upgraded(today: type, upgrade: Callable[[dict], dict]) -> type:
@@ -31,8 +57,8 @@ def register() -> None:
     """Let pickle find the old modules."""
     for name, stand_in in {
         "classifier": _upgraded(RemedyClassifier, _classifier),
-        "learner": Learner,
-        "preparation": Preparation,
+        "learner": _upgraded(Learner, _learner),
+        "preparation": _upgraded(Preparation, _preparation),
         "run": Run,
     }.items():
         module = ModuleType(f"gicaps_edu.evaluation.comparison.{name}")

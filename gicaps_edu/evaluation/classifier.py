@@ -1,41 +1,35 @@
 """One model for a raw table: preparation, method, model and threshold."""
 
 import warnings
-from functools import cached_property
 from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_array, column_or_1d
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from gicaps_edu._intake.frames import as_frame
-from gicaps_edu._intake.splitting import Split
 from gicaps_edu._intake.ticks import as_flags, marks_of
 from gicaps_edu._intake.wording import listing, quote
-from gicaps_edu._types import Floats, Indices, Mask, Seed, generator
+from gicaps_edu._types import Floats, Indices, Seed, generator
 from gicaps_edu.evaluation import goals, models
 from gicaps_edu.evaluation.goals import Goal
 from gicaps_edu.evaluation.learner import (
-    BAGGING,
     BASELINE,
     BY_COST,
-    SAMPLERS,
     TUNED,
-    Learner,
     check_method,
     how_it_learns,
     model_has,
 )
-from gicaps_edu.evaluation.preparation import Prepared, prepare
 from gicaps_edu.evaluation.study import (
-    Study,
     new_study,
     with_positive,
 )
+from gicaps_edu.evaluation.training import Training
 
 
 def _gives_probabilities(self: "RemedyClassifier") -> bool:
@@ -120,13 +114,14 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
             raise ValueError("fit requires y to be passed, but the target y is None.")
         if np.asarray(y).shape[1:] == (1,):
             column_or_1d(y, warn=True)  # as every scikit-learn classifier warns
-        seed = seed_of(self.random_state)
+        model, seed = models.checked(self.model), seed_of(self.random_state)
+        X = models.as_input(model, X)
         study = new_study(_checked(X), y, groups, order)
         for note in study.cautions():
             warnings.warn(note, stacklevel=2)
         if not _renumbered(study.labels, self.positive):
             study = with_positive(study, self.positive, self.miss_cost)
-        self._learn(Training(study, models.checked(self.model), seed))
+        self._learn(Training(study, model, seed))
         self.n_features_in_ = study.X.shape[1]
         self.columns_, self.given_columns_ = study.X.columns, as_frame(X).columns
         self.marks_ = marks_of(X)
@@ -218,7 +213,7 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
             has_goal or self._changes_balance()
         )
 
-    def _learn(self, training: "Training") -> Self:
+    def _learn(self, training: Training) -> Self:
         """Fit the model, then its calibration, then the threshold."""
         study = training.study
         classes, first = np.unique(study.y, return_index=True)
@@ -232,8 +227,7 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
                 "Name it with positive=."
             )
         self.learner_ = training.learner(self.method)
-        self.notes_ = [note for note in self.learner_.notes_ if note]
-        self.notes_ += training.folds_beyond_reach(self.method)
+        self.notes_ = list(dict.fromkeys(filter(None, self.learner_.notes_)))
         self.recalibration_ = None
         if self._calibrates():
             self.recalibration_, note = training.calibration(self.method)
@@ -241,7 +235,7 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
         self.threshold_ = self._threshold(training)
         return self
 
-    def _threshold(self, training: "Training") -> Any:
+    def _threshold(self, training: Training) -> Any:
         goal, c = self.goal, self.position_
         if self.method != TUNED and (not goal or c is None):
             return None
@@ -255,13 +249,7 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
                     "predict_proba. recalibrate=True makes them from its scores."
                 )
             return 1 / (1 + goal.miss_cost)
-
-        rows, truth, scores = training.held_out(self.method, bool(self.recalibration_))
-        if c is None:
-            pairs = zip(truth.T, scores.T, strict=True)
-            return np.array([goals.best_threshold(*pair) for pair in pairs])
-        n_groups = training.count_groups(rows[truth[:, c]])
-        return goal.tuned_threshold(truth[:, c], scores[:, c], n_groups)
+        return training.tuned_threshold(self.method, goal, c, bool(self.recalibration_))
 
     def _keeps_models_labels(self) -> bool:
         return self.threshold_ is None and self.recalibrate in ("auto", False)
@@ -283,6 +271,7 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
     def _features(self, X: Any) -> Any:
         """New rows for the model. Columns are found by name, if they have names."""
         check_is_fitted(self, "columns_")
+        X = models.as_input(self.learner_.model, X)
         table, columns = as_frame(_checked(X)), self.columns_
         if _has_names(table.columns) and _has_names(self.given_columns_):
             if missing := [name for name in columns if name not in table.columns]:
@@ -330,146 +319,3 @@ def _checked(X: Any) -> Any:
     if isinstance(X, np.ndarray) and X.ndim < 3 and not X.dtype.names:
         check_array(X, dtype=None, ensure_all_finite=False)
     return X
-
-
-INNER_FOLDS = 3
-LEVEL_ROWS = 1_000  # so many rows show how much higher one model scores than another
-
-
-class Training:
-    """Training rows and a model. The rows that will score it are not here."""
-
-    def __init__(self, study: Study, model: Any, seed: int) -> None:
-        self.study, self.model, self.seed = study, model, seed
-        self.steps = models.split(models.seeded(model, seed))[0]
-        self._learners: dict[Any, Learner] = {}
-        self._held_out: dict[Any, tuple[Indices, Mask, Floats, list]] = {}
-        self._calibrations: dict[Any, tuple[list, str]] = {}
-
-    def fit(self, classifier: Any) -> Any:
-        """A fitted copy of a RemedyClassifier whose model is this one."""
-        return clone(classifier)._learn(self)
-
-    @cached_property
-    def prepared(self) -> Prepared:
-        """The rows after the model's own steps, and as numbers."""
-        return prepare(self.steps, self.study.X, self.study.y)
-
-    def learner(self, method: Any) -> Learner:
-        """The model, after learning from all of these rows with a method."""
-        study, key = self.study, _key(method)
-        if key not in self._learners:
-            learner = Learner(self.model, how_it_learns(method), seed=self.seed)
-            self._learners[key] = learner.fit(
-                study.X, study.y, self.prepared, self._folds if self._ruled else None
-            )
-        return self._learners[key]
-
-    def held_out(self, method: Any, calibrate: bool) -> tuple[Indices, Mask, Floats]:
-        """Real rows, their classes, and scores from models that never saw them."""
-        rows, truth, scores, lines = self._cross_validated(method)
-        return rows, truth, goals.calibrated(scores, lines) if calibrate else scores
-
-    def calibration(self, method: Any) -> tuple[list, str]:
-        """The lines that calibrate `learner(method)`, and a note if they are rough."""
-        if _key(method) not in self._calibrations:
-            self._calibrations[_key(method)] = self._calibrate(method)
-        return self._calibrations[_key(method)]
-
-    def count_groups(self, rows: Indices) -> int | None:
-        """How many groups these rows come from, or None if there are no groups."""
-        return (
-            len(np.unique(self.study.rule.units[rows]))
-            if self.study.rule.grouped
-            else None
-        )
-
-    def _cross_validated(self, method: Any) -> tuple[Indices, Mask, Floats, list]:
-        if _key(method) not in self._held_out:
-            rows = np.concatenate([test for _, _, test in self._inner])
-            truth = self.study.y[rows, None] == np.unique(self.study.y)
-            scores = np.vstack(
-                [
-                    self._scores(one.learner(method), test)
-                    for one, _, test in self._inner
-                ]
-            )
-            is_probability = hasattr(self.learner(method), "predict_proba")
-            lines = goals.learn_calibration(truth, scores, is_probability)
-            self._held_out[_key(method)] = rows, truth, scores, lines
-        return self._held_out[_key(method)]
-
-    def _calibrate(self, method: Any) -> tuple[list, str]:
-        learner, y = self.learner(method), self.study.y
-        try:
-            lines = self._cross_validated(method)[3]
-        except (ValueError, RuntimeError) as error:  # ADASYN raises the second
-            if not hasattr(learner, "predict_proba"):
-                raise
-            prevalence = np.unique(y, return_counts=True)[1] / len(y)
-            scores = self._scores(learner, np.arange(len(y)))
-            return goals.with_means(scores, prevalence), (
-                "The inner folds failed, so the probabilities were only scaled to the "
-                f"training rows' prevalence. {error}"
-            )
-        if not learner.dropped_rows_:
-            return lines, ""
-        # The lines suit the inner models. A model that kept other rows scores higher or
-        # lower by luck, so make it agree with them on rows that both could learn from.
-        ours, theirs = [], []
-        for inner, train, _ in self._inner:
-            rows = train[:: 1 + len(train) // LEVEL_ROWS]
-            ours.append(self._scores(learner, rows))
-            theirs.append(self._scores(inner.learner(method), rows))
-        means = goals.calibrated(np.vstack(theirs), lines).mean(axis=0)
-        return goals.with_means(np.vstack(ours), means, lines), ""
-
-    def _scores(self, learner: Learner, rows: Indices) -> Floats:
-        scores = learner.scores(learner.rows(self.study.X.iloc[rows]))
-        if scores is None:
-            raise TypeError(
-                "A threshold or calibration needs predict_proba or decision_function."
-            )
-        return scores
-
-    def folds_beyond_reach(self, method: Any) -> list[str]:
-        """A note for each part of the model whose own folds we cannot keep clean."""
-        notes, last = [], models.split(self.model)[1]
-        resamples = not isinstance(method, str) or method in SAMPLERS
-        for part in models.own_folds(self.model):
-            name = type(part).__name__
-            if part is last and hasattr(part, "cv") and method != BAGGING:
-                continue  # it is given its folds
-            if resamples and hasattr(part, "predict") and not hasattr(part, "cv"):
-                notes.append(f"{name} holds rows out itself, and some may be invented.")
-            elif self._ruled:
-                notes.append(
-                    f"{name} holds rows out itself, ignoring groups and order."
-                )
-        return notes
-
-    @property
-    def _ruled(self) -> bool:
-        return self.study.rule.binds
-
-    @cached_property
-    def _inner(self) -> list[tuple["Training", Indices, Indices]]:
-        # Medians and scales may be shared. What knows labels or later rows may not.
-        share = self.study.rule.times is None and all(
-            map(models.ignores_labels, self.steps)
-        )
-        inner = []
-        for train, test in self._folds(INNER_FOLDS):
-            training = Training(self.study.take(train), self.model, self.seed)
-            if share:
-                training.prepared = self.prepared.take(train)
-            inner.append((training, train, test))
-        return inner
-
-    def _folds(self, n_splits: int) -> list[Split]:
-        """Up to so many inner folds, each of which can learn every class."""
-        return self.study.inner_splits(n_splits, self.seed)
-
-
-def _key(method: Any) -> Any:
-    return how_it_learns(method) if isinstance(method, str) else id(method)

@@ -12,7 +12,7 @@ from scipy.stats import binom
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import precision_recall_curve
 
-from gicaps_edu._types import Floats, Mask
+from gicaps_edu._types import Floats, Indices, Mask
 
 CONFIDENCE = 0.9  # with which min_recall holds on new data
 TINY = 1e-15  # keeps the logarithm of a probability finite
@@ -101,11 +101,11 @@ class Goal:
         return ceil(log(1 - CONFIDENCE) / log(self.min_recall))
 
     def tuned_threshold(
-        self, truth: Mask, scores: Floats, n_groups: int | None = None
+        self, truth: Mask, scores: Floats, units: Indices | None = None
     ) -> float:
         """The score above which to flag a row, from held-out rows and their scores.
 
-        If the positive rows come in groups, only `n_groups` of them are independent.
+        Rows of one unit, such as a patient's visits, are not independent evidence.
         """
         if self.miss_cost is not None:
             return cheapest_threshold(truth, scores, self.miss_cost)
@@ -115,12 +115,13 @@ class Goal:
         if self.min_recall is None:
             return best_threshold(truth, scores)
         positives = np.sort(scores[truth])
-        n = n_groups or len(positives)
+        n = len(positives if units is None else np.unique(units[truth]))
         if n < self.positives_needed:
+            what = "rows" if n == len(positives) else "groups or distinct rows"
             raise ValueError(
                 f"min_recall={self.min_recall} needs at least {self.positives_needed} "
-                f"positive {'groups' if n_groups else 'rows'} to validate on, and "
-                f"there are {n}. Collect more, or lower min_recall."
+                f"positive {what} to validate on, and there are {n}. Collect more, or "
+                "lower min_recall."
             )
         k = safe_rank(n, self.min_recall)
         lowest_flagged = positives[(k - 1) * len(positives) // n]

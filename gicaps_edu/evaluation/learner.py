@@ -1,6 +1,7 @@
 """The methods for imbalance, and a model that learns after one of them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any, Self
 
@@ -10,20 +11,22 @@ from imblearn.ensemble import BalancedBaggingClassifier
 from imblearn.over_sampling import ADASYN, SMOTE, BorderlineSMOTE, RandomOverSampler
 from imblearn.under_sampling import EditedNearestNeighbours, RandomUnderSampler
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.class_weight import compute_class_weight, compute_sample_weight
+from sklearn.pipeline import Pipeline
+from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import has_fit_parameter
 
-from gicaps_edu._intake.columns import Kind, kind_of
-from gicaps_edu._intake.gaps import fill, learn_fills
 from gicaps_edu._intake.origins import find_origins
 from gicaps_edu._types import Floats, Indices, Points
 from gicaps_edu.evaluation import models
 from gicaps_edu.evaluation.goals import PLAIN_METHODS, Goal
 from gicaps_edu.evaluation.preparation import (
+    KnownColumns,
+    Names,
+    OwnColumns,
+    Preparation,
     Prepared,
     prepare,
-    run_steps,
 )
 from gicaps_edu.sampling import GICaPS
 from gicaps_edu.sampling.base import TableSampler
@@ -122,15 +125,20 @@ def sampler_of(method: Any, seed: int) -> Any:
     return None if sampler is None else models.seeded(sampler, seed)
 
 
+def resamples(method: Any) -> bool:
+    """Is this method a sampler, by name or by itself?"""
+    return not isinstance(method, str) or method in SAMPLERS
+
+
 def model_has(name: str) -> Callable[[Any], bool]:
     """For `available_if`: a method exists only if the user's model has it."""
     return lambda self: self.model is None or models.offers(self.model, name)
 
 
 class Learner(ClassifierMixin, BaseEstimator):
-    """A model that learns from prepared rows, after a remedy. It takes a DataFrame.
+    """A model that learns after a method, from a table of features.
 
-    Saved models hold this class, so its module and its attributes must stay.
+    New rows go through `steps_`, one after the other, and then to `model_`.
     """
 
     def __init__(
@@ -145,184 +153,207 @@ class Learner(ClassifierMixin, BaseEstimator):
         prepared: Prepared | None = None,
         folds: models.Folds | None = None,
     ) -> Self:
-        """Learn. `prepared` spares preparing X again for each of several methods."""
-        steps, model = models.split(models.seeded(self.model, self.seed))
-        sampler = sampler_of(self.method, self.seed)
-        self.classes_, self.notes_ = np.unique(y), []
-        self.form_ = "numbers"  # or the user's "columns", or the raw "table"
+        """Learn. Methods may share `prepared`, and `folds` keep rows together."""
+        self.classes_, self.notes_, self.steps_ = np.unique(y), [], []  # type: ignore[var-annotated]
         self.vote_weights_: Floats | None = None
-        self.fills_: dict = {}  # for the user's table
-        self.later_fills_: dict = {}  # for what the steps make of it
-        inside = models.method_inside(
-            model, self.method == WEIGHTS, self.method != BASELINE, X, y
-        )
-        real, origins = y, None
-        if not inside and models.users_columns(sampler):
-            self.fills_ = _number_fills(X)
-            X, y, origins = self._resample_table(sampler, fill(X, self.fills_), y, True)
-            sampler, prepared = None, None
-        if prepared is None:
-            prepared = prepare(steps, X, y, self.scale)
-        self.steps_, self.preparation_ = prepared.steps, prepared.preparation
-        self.notes_.append(prepared.note)
-        scale = self.scale and not steps
-
-        if inside:  # so that the wrapper's own folds test on real rows
-            wrap = partial(Learner, method=self.method, scale=scale, seed=self.seed)
-            model, self.form_, self.coded_ = models.wrapped(model, wrap), "table", False
-            models.set_folds(model, folds, y, None)
-            self.model_ = model.fit(prepared.table, y)
-            inner = (
-                n for one in models.fitted_members(self.model_) for n in one.notes_
-            )
-            self.notes_ += dict.fromkeys(inner)
-            self.dropped_rows_ = any(
-                one.dropped_rows_ for one in models.fitted_members(self.model_)
-            )
-            return self
-        if models.categories(model, prepared.table):
-            if self.method == BAGGING:
-                self.notes_.append("Bagging takes arrays, so text was one-hot encoded.")
-            else:
-                self.form_ = "columns"
-        if sampler is not None:
-            rows, y, origins = self._resample(
-                sampler, prepared, y, scale, hasattr(model, "cv")
-            )
+        self.coded_ = self.dropped_rows_ = False
+        whole = models.seeded(self.model, self.seed)
+        steps, model = models.split(whole)
+        if models.is_fitted(whole):
+            self._adopt(whole, X, y)
+        elif self._goes_inside(model, X, y):
+            self._add(prepared := prepared or prepare(whole, X, y, self.scale))
+            self._fit_wrapper(model, prepared.table, y, folds, self.scale and not steps)
         else:
-            rows = (
-                prepared.rows
-                if self.form_ == "numbers"
-                else self._in_form(prepared.table)
-            )
-        if self.method != BAGGING:
-            models.set_folds(model, folds, real, origins)
-        self.dropped_rows_ = self.method == BAGGING or bool(
-            np.any(_sizes(y) < _sizes(real))
+            self._fit_plain(whole, X, y, prepared, folds)
+        self.notes_ += models.unreachable_folds(
+            whole, self.method == BAGGING, resamples(self.method), folds is not None
         )
-        self.coded_ = models.coded_labels(model, y)
-        y = np.searchsorted(self.classes_, y) if self.coded_ else y
-        self.model_ = self._fit_model(model, rows, y)
         return self
 
     def predict(self, X: pd.DataFrame) -> np.ndarray:
-        """The model's own calls."""
+        """The model's own predicted labels."""
         return self.classes_[self.positions(self.rows(X))]
 
     @available_if(model_has("predict_proba"))
     def predict_proba(self, X: pd.DataFrame) -> Floats:
-        """Each class's risk."""
-        return self._risks(self.rows(X))
+        """The model's own probabilities."""
+        return self.scores(self.rows(X))
 
     @available_if(model_has("decision_function"))
     def decision_function(self, X: pd.DataFrame) -> Floats:
         """The model's own scores."""
         return self.model_.decision_function(self.rows(X))
 
-    def rows(self, X: pd.DataFrame) -> Any:
+    def rows(self, X: Any) -> Any:
         """New rows, in the form that the model learnt from."""
-        table = run_steps(self.steps_, fill(X, self.fills_) if self.fills_ else X)
-        fills = self.later_fills_
-        return self._in_form(fill(table, fills) if fills else table)
+        for step in self.steps_:
+            X = step.transform(X)
+        return X
+
+    def names(self, features: Names) -> Names:
+        """The names of the columns of `rows`."""
+        for step in self.steps_:
+            features = step.names(features)
+        return features
 
     def positions(self, rows: Any) -> Indices:
-        """For each of `rows`, the position of the class that the model calls."""
+        """For each of `rows`, the position of the class that the model predicts."""
         if self.vote_weights_ is not None:
-            return self._risks(rows).argmax(axis=1)
-        calls = np.ravel(self.model_.predict(rows))
-        return calls if self.coded_ else np.searchsorted(self.classes_, calls)
+            return self.scores(rows).argmax(axis=1)
+        labels = np.ravel(self.model_.predict(rows))
+        return labels if self.coded_ else np.searchsorted(self.classes_, labels)
 
-    def scores(self, rows: Any) -> Floats | None:
-        """The best scores that the model can give, with a column for each class."""
+    def scores(self, rows: Any) -> Any:
+        """For each class, its probability, or else a decision score, or else None."""
         if hasattr(self, "predict_proba"):
-            return self._risks(rows)
+            p = np.asarray(self.model_.predict_proba(rows), dtype=float)
+            if self.vote_weights_ is None:
+                return p
+            votes = p * self.vote_weights_  # for k-NN this is exactly a weighted vote
+            return votes / votes.sum(axis=1, keepdims=True)
         if not hasattr(self, "decision_function"):
             return None
         scores = self.model_.decision_function(rows)
         return np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
 
-    def _risks(self, rows: Any) -> Floats:
-        risks = np.asarray(self.model_.predict_proba(rows), dtype=float)
-        if self.vote_weights_ is None:
-            return risks
-        votes = risks * self.vote_weights_  # for k-NN this is exactly a weighted vote
-        return votes / votes.sum(axis=1, keepdims=True)
+    def _adopt(self, model: Any, X: pd.DataFrame, y: np.ndarray) -> None:
+        """A frozen model knows its own columns, so it gets them as they are."""
+        if self.method != BASELINE:
+            raise ValueError(
+                "A FrozenEstimator cannot learn from resampled or weighted rows. Leave "
+                "method out, or pass the model without FrozenEstimator."
+            )
+        if names := models.known_columns(model):
+            self.steps_.append(KnownColumns(names))
+        self.model_ = model.fit(self.rows(X), y)
+        if (known := self.model_.classes_.tolist()) != self.classes_.tolist():
+            raise ValueError(
+                f"The fitted model knows the classes {known}, and y has "
+                f"{self.classes_.tolist()}."
+            )
 
-    def _in_form(self, table: pd.DataFrame) -> Any:
-        if self.form_ == "numbers":
-            return self.preparation_.transform(table)
-        if self.form_ == "table":
-            return table
-        return models.safe_names(self.model, self.preparation_.columns(table))
+    def _goes_inside(self, model: Any, X: pd.DataFrame, y: np.ndarray) -> bool:
+        """Is this a wrapper that would go wrong on prepared or resampled rows?"""
+        if not models.is_wrapper(model):
+            return False
+        inside = models.parts(model)
+        if models.needs_coded_labels(model, y) or any(
+            isinstance(one, Pipeline) or models.reads_columns(one, X) for one in inside
+        ):
+            return True
+        if self.method == WEIGHTS:
+            return not all(has_fit_parameter(one, "sample_weight") for one in inside)
+        return self.method != BASELINE and any(hasattr(one, "cv") for one in inside)
 
-    def _resample(
-        self, sampler: Any, prepared: Prepared, y: np.ndarray, scale: bool, trace: bool
+    def _fit_wrapper(
+        self, wrapper: Any, X: pd.DataFrame, y: np.ndarray, folds: Any, scale: bool
+    ) -> None:
+        """Put a Learner round each classifier inside, so only real rows validate."""
+        wrap = partial(Learner, method=self.method, scale=scale, seed=self.seed)
+        wrapper = models.wrapped(wrapper, wrap)
+        models.set_folds(wrapper, folds, y, None)
+        self.model_ = wrapper.fit(X, y)
+        members = models.fitted_members(self.model_)
+        self.notes_ += dict.fromkeys(note for one in members for note in one.notes_)
+        self.dropped_rows_ = any(one.dropped_rows_ for one in members)
+
+    def _fit_plain(
+        self, whole: Any, X: pd.DataFrame, y: np.ndarray, prepared: Any, folds: Any
+    ) -> None:
+        """Set any validation rows aside, prepare and resample the rest, and fit."""
+        model, validation = models.split(whole)[1], None
+        if self.method != BAGGING and (resamples(self.method) or folds):
+            validation = models.take_over_early_stopping(model, y, folds, self.seed)
+        if validation:
+            train, test = validation
+            X, y, validation = X.iloc[train], y[train], (X.iloc[test], y[test])
+            prepared = prepared and prepared.take(train)
+
+        rows, labels, origins = self._training_rows(whole, X, y, prepared)
+        before, after = (np.unique(one, return_counts=True)[1] for one in (y, labels))
+        if len(after) < len(before):
+            raise ValueError("Resampling removed a whole class from the training rows.")
+        self.dropped_rows_ = self.method == BAGGING or bool(np.any(after < before))
+        if self.method != BAGGING:
+            models.set_folds(model, folds, y, origins)
+        if models.needs_coded_labels(model, labels):
+            self.coded_, labels = True, np.searchsorted(self.classes_, labels)
+
+        self.model_, options = self._balanced(model, labels)
+        if validation:
+            X_valid, y_valid = validation
+            models.fit_until_no_gain(model, rows, labels, self.rows(X_valid), y_valid)
+        else:
+            self.model_.fit(rows, labels, **options)
+
+    def _training_rows(
+        self, whole: Any, X: pd.DataFrame, y: np.ndarray, prepared: Prepared | None
     ) -> tuple[Any, np.ndarray, Indices | None]:
-        """The rows for the model, their labels and, if traced, their origins."""
+        """Fit `steps_`. Gives the model's rows, their labels and, if known, origins."""
+        steps, model = models.split(whole)
+        sampler, origins = sampler_of(self.method, self.seed), None
+        if models.names_columns(sampler):  # so it must come before any preparation
+            X, y, origins = self._resample_table(sampler, Preparation(X), X, y, True)
+            sampler = prepared = None
+        self._add(prepared := prepared or prepare(whole, X, y, self.scale))
+        table, last = prepared.table, prepared.preparation
+
+        own_columns = models.reads_columns(model, table)
+        if own_columns and self.method == BAGGING:
+            self.notes_.append("Bagging takes arrays, so text was one-hot encoded.")
+            own_columns = False
         # GICaPS keeps text and dates out of its distances, here as anywhere.
-        others = not all(Kind[kind].is_number for kind in prepared.preparation.kinds)
-        if self.form_ == "columns" or (others and isinstance(sampler, TableSampler)):
-            self.later_fills_ = _number_fills(prepared.table)
-            table = fill(prepared.table, self.later_fills_)
-            table, y, origins = self._resample_table(sampler, table, y, scale)
-            return self._in_form(table), y, origins
+        mixed = not all(kind.is_number for kind in last.kinds)
+        if sampler and (own_columns or (mixed and isinstance(sampler, TableSampler))):
+            scale = self.scale and not steps
+            table, y, origins = self._resample_table(sampler, last, table, y, scale)
+            prepared, sampler = replace(prepared, rows=last.transform(table)), None
+        if own_columns:
+            self.steps_.append(OwnColumns(last, models.needs_plain_names(model)))
+            return self.steps_[-1].transform(table), y, origins
+        self.steps_.append(last)
+        if sampler is None:
+            return prepared.rows, y, origins
+
         rows, labels = sampler.fit_resample(prepared.rows.copy(), y)
-        rows, labels = prepared.snap(rows), self._after(sampler, labels)
-        if not trace:
-            return rows, labels, None
-        before, after = pd.DataFrame(prepared.rows), pd.DataFrame(rows)
-        return (
-            rows,
-            labels,
-            find_origins(before, pd.Series(y), after, pd.Series(labels)),
-        )
+        rows, labels = prepared.snap(rows), np.asarray(labels)
+        self.notes_.append(getattr(sampler, "note_", ""))
+        if hasattr(model, "cv"):
+            real = pd.DataFrame(prepared.rows), pd.Series(y)
+            origins = find_origins(*real, pd.DataFrame(rows), pd.Series(labels))
+        return rows, labels, origins
 
     def _resample_table(
-        self, sampler: Any, table: pd.DataFrame, y: np.ndarray, scale: bool
+        self, sampler: Any, learnt: Preparation, X: pd.DataFrame, y: Any, scale: bool
     ) -> tuple[pd.DataFrame, np.ndarray, Indices]:
-        new = resample(sampler, table, y, scale, round_counts=self.form_ == "columns")
-        return new.X, self._after(new.sampler, new.y), new.origins
+        self.steps_.append(imputer := learnt.imputer(X))
+        new = resample(sampler, imputer.transform(X), y, scale, kinds=learnt.kinds)
+        self.notes_.append(getattr(new.sampler, "note_", ""))
+        return new.X, np.asarray(new.y), new.origins
 
-    def _after(self, sampler: Any, y: Any) -> np.ndarray:
-        if len(np.unique(y)) < len(self.classes_):
-            raise ValueError(
-                "A class was gone from the training rows after resampling."
-            )
-        self.notes_.append(getattr(sampler, "note_", ""))
-        return np.asarray(y)
+    def _add(self, prepared: Prepared) -> None:
+        self.steps_ += prepared.steps
+        self.notes_.append(prepared.note)
 
-    def _fit_model(self, model: Any, rows: Any, y: np.ndarray) -> Any:
+    def _balanced(self, model: Any, y: np.ndarray) -> tuple[Any, dict]:
+        """The model with any bagging or class weights, and the options of its `fit`."""
         if self.method == BAGGING:
             # Each of ten models gets a bootstrap sample with classes of one size.
-            options = {
-                "sampling_strategy": "all",
-                "replacement": True,
-                "bootstrap": False,
-            }
-            model = BalancedBaggingClassifier(model, random_state=self.seed, **options)
-        elif self.method == WEIGHTS:
-            last = models.flatten(model)[-1]
-            if "class_weight" in last.get_params():
-                last.set_params(class_weight="balanced")
-            elif has_fit_parameter(model, "sample_weight"):
-                weights = compute_sample_weight("balanced", y)
-                return model.fit(rows, y, sample_weight=weights)
-            elif hasattr(model, "predict_proba"):
-                weights = compute_class_weight("balanced", classes=np.unique(y), y=y)
-                self.vote_weights_ = weights
-                self.notes_.append(
-                    "The model takes no weights, so its probabilities were weighted "
-                    "instead."
-                )
-            else:
-                raise TypeError("The model takes no weights, and has no predict_proba.")
-        return model.fit(rows, y)
-
-
-def _sizes(y: np.ndarray) -> Indices:
-    return np.unique(y, return_counts=True)[1]
-
-
-def _number_fills(table: pd.DataFrame) -> dict:
-    """A sampler needs every number. A gap in text stays a category of its own."""
-    return learn_fills(table.loc[:, [kind_of(c).is_number for _, c in table.items()]])
+            bags = {"sampling_strategy": "all", "replacement": True, "bootstrap": False}
+            return BalancedBaggingClassifier(model, random_state=self.seed, **bags), {}
+        if self.method != WEIGHTS:
+            return model, {}
+        last = models.flatten(model)[-1]
+        if "class_weight" in last.get_params():
+            last.set_params(class_weight="balanced")
+        elif has_fit_parameter(model, "sample_weight"):
+            return model, {"sample_weight": compute_sample_weight("balanced", y)}
+        elif hasattr(model, "predict_proba"):
+            self.vote_weights_ = len(y) / np.unique(y, return_counts=True)[1]
+            self.notes_.append(
+                "The model takes no weights, so its probabilities were weighted."
+            )
+        else:
+            raise TypeError("The model takes no weights, and has no predict_proba.")
+        return model, {}

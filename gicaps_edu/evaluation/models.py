@@ -1,29 +1,34 @@
 """Look inside a user's model: what it wraps, what it does already, what it needs."""
 
-import re
 from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 from imblearn.over_sampling import SMOTEN
-from sklearn.base import clone, is_regressor
+from sklearn.base import clone, is_classifier, is_regressor
 from sklearn.calibration import CalibratedClassifierCV
-from sklearn.ensemble import StackingClassifier, VotingClassifier
+from sklearn.compose import ColumnTransformer
+from sklearn.ensemble import (
+    HistGradientBoostingClassifier,
+    StackingClassifier,
+    VotingClassifier,
+)
+from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
 from sklearn.model_selection import (
     FixedThresholdClassifier,
     TunedThresholdClassifierCV,
     check_cv,
+    train_test_split,
 )
 from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
-from sklearn.utils.validation import has_fit_parameter
+from sklearn.utils.class_weight import compute_sample_weight
 
-from gicaps_edu._intake.columns import kind_of
 from gicaps_edu._intake.splitting import Split
 from gicaps_edu._types import Indices
-from gicaps_edu.evaluation.preparation import holds_categories
 
 WRAPPERS = (
     CalibratedClassifierCV,
@@ -32,6 +37,8 @@ WRAPPERS = (
     TunedThresholdClassifierCV,
     VotingClassifier,
 )
+Folds: TypeAlias = Callable[[int], list[Split]]  # so many, keeping rows together
+STOPS_ABOVE = 10_000  # rows: the meaning of early_stopping="auto" in scikit-learn
 GRIDS = ("param_grid", "param_distributions")  # a search has one of these
 # Settings that favour a class, in scikit-learn, XGBoost and LightGBM, and when not.
 WEIGHTS: dict[str, list] = {
@@ -97,7 +104,8 @@ def seeded(estimator: Any, seed: int) -> Any:
         for name, value in copy.get_params().items()
         if name.split("__")[-1] == "random_state" and value is None
     ]
-    return copy.set_params(**dict.fromkeys(unset, seed))
+    copy.set_params(**dict.fromkeys(unset, seed))
+    return copy
 
 
 def is_wrapper(model: Any) -> bool:
@@ -160,17 +168,6 @@ def own_remedies(model: Any) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def own_folds(model: Any) -> list:
-    """The parts of a model that hold rows out to tune, stop or calibrate."""
-    return [
-        part
-        for part in parts(model)
-        if getattr(part, "cv", "prefit") != "prefit"
-        or getattr(part, "early_stopping", False) is True
-        or getattr(part, "probability", False) is True
-    ]
-
-
 def _settings(model: Any) -> Iterator[tuple[str, Any]]:
     """Every parameter at any depth, with each value that a search may give it."""
     yield "", model
@@ -190,52 +187,83 @@ def _grids(search: Any) -> list[dict]:
     return [grids] if isinstance(grids, dict) else list(grids)
 
 
-Folds: TypeAlias = Callable[[int], list[Split]]  # so many, by groups and order
+def is_fitted(model: Any) -> bool:
+    """Does the model hold a classifier that has learnt already, and cannot again?"""
+    frozen = (one for one in parts(model) if isinstance(one, FrozenEstimator))
+    return any(map(is_classifier, frozen))
 
 
-def method_inside(
-    model: Any, weights: bool, resamples: bool, X: pd.DataFrame, y: np.ndarray
-) -> bool:
-    """Is this a wrapper that would go wrong on prepared, resampled or weighted rows?"""
-    if not is_wrapper(model):
-        return False
-    inside = parts(model)
-    if coded_labels(model, y) or any(
-        isinstance(part, Pipeline) or categories(part, X) for part in inside
+def known_columns(model: Any) -> list[str]:
+    """The names of the columns that a fitted classifier learnt from, if it has any."""
+    names = (getattr(one, "feature_names_in_", []) for one in parts(model))
+    return list(dict.fromkeys(name for some in names for name in some))
+
+
+def takes_texts(model: Any) -> bool:
+    """Is the first step a text vectoriser, which takes one column and not a table?"""
+    if is_wrapper(model) and hasattr(model, "estimator"):
+        return takes_texts(model.estimator)
+    first = flatten(model)[0]
+    return comes_from(first, "sklearn") and hasattr(first, "build_analyzer")
+
+
+def as_input(model: Any, X: Any) -> Any:
+    """A list or Series of texts as a table of one column, if the model takes texts."""
+    if not takes_texts(model) or np.ndim(np.asarray(X, dtype=object)) != 1:
+        return X
+    return pd.Series(X).to_frame("text")
+
+
+def needs_counts(model: Any) -> bool:
+    """Does it, like MultinomialNB, refuse the negative numbers of standardising?"""
+    ours = (one for one in parts(model) if type(one).__module__.startswith("sklearn."))
+    return any(get_tags(one).input_tags.positive_only for one in ours)
+
+
+def columns_used(model: Any, methods: list, columns: pd.Index) -> list:
+    """The columns that a model or a sampler picks itself, so none may be left out."""
+    if is_fitted(model) or takes_texts(model):
+        return known_columns(model) or list(columns)
+    picked = []
+    for one in (
+        p for m in (model, *methods) if not isinstance(m, str) for p in parts(m)
     ):
-        return True
-    if weights:
-        return not all(has_fit_parameter(part, "sample_weight") for part in inside)
-    return resamples and any(hasattr(part, "cv") for part in inside)
+        if isinstance(one, ColumnTransformer):
+            picked += [which for *_, which in one.transformers if not callable(which)]
+        picked.append(getattr(one, "categorical_features", None))
+    picks = [one for which in picked if which is not None for one in np.ravel(which)]
+    by_name = all(isinstance(one, str) for one in picks)
+    return [name for name in columns if not by_name or name in picks]
 
 
-def categories(model: Any, table: pd.DataFrame) -> bool:
+def names_columns(estimator: Any) -> bool:
+    """Does a sampler or a classifier refer to the user's columns?"""
+    for one in flatten(estimator):
+        categorical = getattr(one, "categorical_features", None)
+        by_type = isinstance(categorical, str) and categorical == "from_dtype"
+        by_name = isinstance(getattr(one, "monotonic_cst", None), dict)
+        if isinstance(one, SMOTEN) or by_name or not (categorical is None or by_type):
+            return True
+    return False
+
+
+def reads_columns(model: Any, table: pd.DataFrame) -> bool:
     """Does the model name columns, or read this table's categories itself?"""
-    reads_them = (
+    reads_categories = (
         comes_from(model, "lightgbm")
         or getattr(model, "categorical_features", None) is not None
         or getattr(model, "enable_categorical", False)
     )
-    has_them = (holds_categories(kind_of(column)) for _, column in table.items())
-    return _names_columns(model) or (bool(reads_them) and any(has_them))
+    has_text = any(dtype.kind not in "biufmM" for dtype in table.dtypes)
+    return names_columns(model) or (bool(reads_categories) and has_text)
 
 
-def safe_names(model: Any, table: pd.DataFrame) -> pd.DataFrame:
+def needs_plain_names(model: Any) -> bool:
     """LightGBM and XGBoost refuse a column's name such as "weight [kg]"."""
-    if not any(comes_from(flatten(model)[-1], one) for one in ("lightgbm", "xgboost")):
-        return table
-    names = [re.sub(r'[][{}<":,\s]', "_", str(name)) for name in table]
-    if len(set(names)) < len(names):
-        names = [f"{name}_{j}" for j, name in enumerate(names)]
-    return table.set_axis(names, axis=1)
+    return any(comes_from(flatten(model)[-1], one) for one in ("lightgbm", "xgboost"))
 
 
-def users_columns(sampler: Any) -> bool:
-    """Must the sampler come before all preparation, because it names columns?"""
-    return any(_names_columns(s) or isinstance(s, SMOTEN) for s in flatten(sampler))
-
-
-def coded_labels(model: Any, y: np.ndarray) -> bool:
+def needs_coded_labels(model: Any, y: np.ndarray) -> bool:
     """XGBoost takes no labels but 0, 1, 2, …"""
     if not any(comes_from(part, "xgboost") for part in parts(model)):
         return False
@@ -246,7 +274,7 @@ def coded_labels(model: Any, y: np.ndarray) -> bool:
 def set_folds(
     model: Any, folds: Folds | None, y: np.ndarray, origins: Indices | None
 ) -> None:
-    """Make a model's own folds follow the groups and the order, and hold real rows.
+    """Make a model's own folds keep rows together, and hold real rows only.
 
     After resampling, `origins` gives each row's position in y, or NEW.
     """
@@ -271,8 +299,66 @@ def set_folds(
         model.set_params(cv=real)
 
 
-def _names_columns(estimator: Any) -> bool:
-    categorical = getattr(estimator, "categorical_features", None)
-    by_type = isinstance(categorical, str) and categorical == "from_dtype"
-    by_name = isinstance(getattr(estimator, "monotonic_cst", None), dict)
-    return by_name or not (categorical is None or by_type)
+def take_over_early_stopping(
+    model: Any, y: np.ndarray, folds: Folds | None, seed: int
+) -> Split | None:
+    """Keep boosting from choosing validation rows, and give ours if it needs any.
+
+    Its own choice would take synthetic rows, and split groups.
+    """
+    if not _stops_on_held_out_rows(model):
+        return None
+    stops, size = model.early_stopping, model.validation_fraction
+    model.set_params(early_stopping=False)
+    if stops == "auto" and len(y) <= STOPS_ABOVE:
+        return None
+    if folds is not None:
+        return folds(max(2, round(1 / size if size < 1 else len(y) / size)))[-1]
+    rows = np.arange(len(y))
+    return train_test_split(rows, test_size=size, stratify=y, random_state=seed)
+
+
+def fit_until_no_gain(
+    model: Any, X: Any, y: np.ndarray, X_valid: Any, y_valid: np.ndarray
+) -> None:
+    """Add trees, `n_iter_no_change` at a time, while the validation loss falls."""
+    # The validation rows are weighted to the class balance that the model learns.
+    learnt = pd.Series(compute_sample_weight(model.class_weight, y)).groupby(y).sum()
+    weights = (
+        compute_sample_weight("balanced", y_valid) * learnt.loc[y_valid].to_numpy()
+    )
+    most, step, best = model.max_iter, model.n_iter_no_change, np.inf
+    for n_trees in range(step, most + step, step):
+        model.set_params(warm_start=True, max_iter=min(n_trees, most)).fit(X, y)
+        p = model.predict_proba(X_valid)
+        loss = log_loss(y_valid, p, sample_weight=weights, labels=model.classes_)
+        if loss > best - model.tol:
+            break
+        best = loss
+    model.set_params(warm_start=False)
+
+
+def unreachable_folds(model: Any, bagged: bool, resampled: bool, binds: bool) -> list:
+    """A note for each part that picks validation rows itself, and may pick badly."""
+    notes, last = [], split(model)[1]
+    for part in [] if is_fitted(model) else parts(model):
+        has_cv = getattr(part, "cv", "prefit") != "prefit"
+        hidden = (
+            getattr(part, "early_stopping", False) is True
+            or getattr(part, "probability", False) is True
+            or (hasattr(part, "n_estimators") and getattr(part, "n_iter_no_change", 0))
+        )
+        reached = part is last and (has_cv or _stops_on_held_out_rows(part))
+        if (reached and not bagged) or not (has_cv or hidden):
+            continue
+        what = f"{type(part).__name__} holds rows out itself"
+        if resampled and hidden:
+            notes.append(f"{what}, and some may be synthetic.")
+        elif binds:
+            notes.append(f"{what}, ignoring groups, equal rows and order.")
+    return notes
+
+
+def _stops_on_held_out_rows(model: Any) -> bool:
+    is_boosting = isinstance(model, HistGradientBoostingClassifier)
+    return is_boosting and bool(model.early_stopping and model.validation_fraction)

@@ -1,47 +1,52 @@
-"""Turn a real table into numbers, learning from its training rows only."""
+"""Turn a table's features into what a model takes, learning from training rows only.
 
+Each class here is a fitted step, with `transform` for rows and `names` for the columns
+that come out.
+"""
+
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.base import clone
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from gicaps_edu._intake.columns import Kind, as_floats, check_values, kind_of
 from gicaps_edu._intake.limits import MAX_CATEGORIES, MAX_VALUE
-from gicaps_edu._intake.wording import quote
-from gicaps_edu._types import Floats, Indices, Mask, Points
+from gicaps_edu._types import Indices, Mask, Points
+from gicaps_edu.evaluation import models
 from gicaps_edu.tables.dates import read_dates
 
 MAX_VALUES = 500_000_000  # 4 GB of floats
 MAX_OWN_CATEGORIES = 255  # as many as HistGradientBoostingClassifier takes
+COUNTS = (Kind.WHOLE, Kind.FLAG, Kind.TICK)
+Names: TypeAlias = list[str] | None  # None after a step that does not name its columns
 
 
 class Preparation:
-    """Fills gaps with the median, standardises numbers, and one-hot encodes text.
-
-    Saved models hold this class, so its module and its attributes must stay.
-    """
+    """Imputes the median, standardises numbers and dates, and one-hot encodes text."""
 
     def __init__(self, train: pd.DataFrame, scale: bool = True) -> None:
-        self.kinds = [kind_of(column).name for _, column in train.items()]
+        self.kinds = [_kind(column) for _, column in train.items()]
         self.categories = {
-            j: _categories(_words(train.iloc[:, j]))
+            j: _commonest(_words(train.iloc[:, j]))
             for j, kind in enumerate(self.kinds)
-            if holds_categories(Kind[kind])
+            if kind is Kind.TEXT
         }
         numbers = self._numbers(train)
-        self.medians = np.array(
-            [_median(*pair) for pair in zip(numbers.T, self.whole, strict=True)]
+        self.medians = np.array(list(map(_median, numbers.T, self.counts)))
+        self.centres, self.spreads = (
+            np.zeros_like(self.medians),
+            np.ones_like(self.medians),
         )
-        self.centres, self.spreads = 0.0, 1.0
         if scale and numbers.size:
-            scaler = StandardScaler().fit(np.asfortranarray(self._filled(numbers)))
+            scaler = StandardScaler().fit(np.asfortranarray(self._imputed(numbers)))
             self.centres, self.spreads = scaler.mean_, scaler.scale_
         self.encoders = {
             j: _encoder().fit(self._codes(train, j)) for j in self.categories
@@ -50,52 +55,158 @@ class Preparation:
         self.edges = np.cumsum([numbers.shape[1], *widths])  # of the one-hot blocks
 
     @property
-    def whole(self) -> Mask:
+    def counts(self) -> Mask:
         """Which of the number columns hold counts or flags."""
-        kinds = [k for j, k in enumerate(self.kinds) if j not in self.categories]
-        return np.isin(kinds, ["WHOLE", "FLAG", "TICK"])
+        return np.array([self.kinds[j] in COUNTS for j in self._places], bool)
 
     def transform(self, table: pd.DataFrame) -> Points:
         """Finite numbers: the number columns first, then a block for each of text."""
         check_size(len(table), self.edges[-1])
-        numbers = (self._filled(self._numbers(table)) - self.centres) / self.spreads
+        numbers = (self._imputed(self._numbers(table)) - self.centres) / self.spreads
         blocks = [e.transform(self._codes(table, j)) for j, e in self.encoders.items()]
         return np.hstack([numbers, *blocks]) if blocks else numbers
 
+    def names(self, given: Names) -> Names:
+        """Such as "dose", "ward=north", "ward=(missing)" and "ward=(other)"."""
+        given = given or [f"x{j}" for j in range(len(self.kinds))]
+        names = [given[j] for j in self._places]
+        for j, encoder in self.encoders.items():
+            words = {f"x0_{code}": word for code, word in enumerate(self.categories[j])}
+            words["x0_-1"] = "(missing)"
+            outputs = encoder.get_feature_names_out()
+            names += [f"{given[j]}={words.get(one, '(other)')}" for one in outputs]
+        return names
+
     def columns(self, table: pd.DataFrame) -> pd.DataFrame:
-        """The user's own columns and gaps, as floats and pandas categories."""
-        numbers, columns = iter(self._numbers(table).T), {}
-        for j, (_, column) in enumerate(table.items()):
-            if j in self.categories:
-                known = self.categories[j].sort_values()
-                codes = known.get_indexer(_words(column))
-                columns[j] = pd.Categorical.from_codes(codes, known)
-            else:
-                columns[j] = next(numbers)
-        return pd.DataFrame(columns).set_axis(table.columns, axis=1)
+        """The table's own columns and missing values, as floats and categories."""
+        columns = dict(zip(self._places, self._numbers(table).T, strict=True))
+        for j, categories in self.categories.items():
+            known = categories.sort_values()
+            codes = known.get_indexer(_words(table.iloc[:, j]))
+            columns[j] = pd.Categorical.from_codes(codes, known)
+        return pd.DataFrame(columns).sort_index(axis=1).set_axis(table.columns, axis=1)
+
+    def imputer(self, table: pd.DataFrame) -> "Imputer":
+        """A step that imputes the same medians, and leaves the table a table."""
+        medians = zip(self._places, self.medians, strict=True)
+        return Imputer(
+            {table.columns[j]: m for j, m in medians if self.kinds[j].is_number}
+        )
+
+    @property
+    def _places(self) -> Indices:
+        """The positions of the columns that are not one-hot encoded."""
+        return np.delete(np.arange(len(self.kinds)), list(self.categories))
 
     def _numbers(self, table: pd.DataFrame) -> Points:
-        places = [j for j in range(len(self.kinds)) if j not in self.categories]
+        places = self._places
         plain = all(isinstance(t, np.dtype) and t.kind in "biuf" for t in table.dtypes)
-        if plain and not {"TICK", "DATE"} & set(self.kinds):
+        if plain and not {Kind.TICK, Kind.DATE} & set(self.kinds):
             numbers = table.to_numpy(dtype=float)[:, places]
         else:
             numbers = np.empty((len(table), len(places)))
             for i, j in enumerate(places):
-                numbers[:, i] = _floats(table.iloc[:, j], Kind[self.kinds[j]])
+                numbers[:, i] = _floats(table.iloc[:, j], self.kinds[j])
         if np.any(np.abs(numbers) > MAX_VALUE):
             check_values(numbers, list(table.columns[places]), gaps_allowed=True)
         return numbers
 
-    def _filled(self, numbers: Points) -> Points:
-        gaps = np.isnan(numbers)
-        return np.where(gaps, self.medians, numbers) if gaps.any() else numbers
+    def _imputed(self, numbers: Points) -> Points:
+        missing = np.isnan(numbers)
+        return np.where(missing, self.medians, numbers) if missing.any() else numbers
 
     def _codes(self, table: pd.DataFrame, j: int) -> Indices:
-        """A gap is the category -1, and all other values share the last code."""
+        """A missing value is the category -1, and unknown ones share the last code."""
         words, known = _words(table.iloc[:, j]), self.categories[j]
         codes = known.get_indexer(words)
         return np.where((codes < 0) & words.notna(), len(known), codes)[:, None]
+
+
+@dataclass(frozen=True)
+class Imputer:
+    """A sampler needs every number. Missing text stays a category of its own."""
+
+    values: dict
+
+    def transform(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The table with no missing number."""
+        lacking = [name for name in self.values if table[name].hasnans]
+        return table.astype(dict.fromkeys(lacking, float)).fillna(self.values)
+
+    def names(self, given: Names) -> Names:
+        """The same columns."""
+        return given
+
+
+@dataclass(frozen=True)
+class KnownColumns:
+    """The only step for a model that was fitted before, to columns with names."""
+
+    columns: list[str]
+
+    def transform(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The model's columns as they are, in its order."""
+        if lacking := [name for name in self.columns if name not in table]:
+            raise ValueError(f"X lacks columns that the fitted model needs: {lacking}.")
+        return table[self.columns]
+
+    def names(self, given: Names) -> Names:
+        """The model's columns."""
+        return self.columns
+
+
+@dataclass(frozen=True)
+class OwnColumns:
+    """The last step for a model that reads categories and missing values itself."""
+
+    preparation: Preparation
+    plain_names: bool = False
+
+    def transform(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Floats and pandas categories."""
+        columns = self.preparation.columns(table)
+        return columns.set_axis(self.names(list(table.columns)), axis=1)
+
+    def names(self, given: Names) -> Names:
+        """The same columns, under names that the model accepts."""
+        if given is None or not self.plain_names:
+            return given
+        names = [re.sub(r'[][{}<":,\s]', "_", str(name)) for name in given]
+        if len(set(names)) < len(names):
+            return [f"{name}_{j}" for j, name in enumerate(names)]
+        return names
+
+
+@dataclass(frozen=True)
+class UserSteps:
+    """The steps that a user's Pipeline has before its classifier."""
+
+    pipeline: Pipeline
+
+    def fit_transform(self, table: Any, y: np.ndarray) -> pd.DataFrame:
+        """Fit the steps, and give what they make of the training rows."""
+        return _as_table(self.pipeline.fit_transform(self._input(table), y))
+
+    def transform(self, table: Any) -> pd.DataFrame:
+        """What the steps make of new rows."""
+        return _as_table(self.pipeline.transform(self._input(table)))
+
+    def names(self, given: Names) -> Names:
+        """The steps' own names for their output, if they have any."""
+        try:
+            return list(self.pipeline.get_feature_names_out(given))
+        except (AttributeError, ValueError):
+            return None
+
+    def _input(self, table: Any) -> Any:
+        if not models.takes_texts(self.pipeline):
+            return table
+        if table.shape[1] > 1:
+            raise ValueError(
+                f"A text vectoriser takes one column, and X has {table.shape[1]}. Pass "
+                "only that column, or name it in a ColumnTransformer."
+            )
+        return table.iloc[:, 0].fillna("")
 
 
 @dataclass(frozen=True)
@@ -113,67 +224,51 @@ class Prepared:
         return replace(self, table=self.table.iloc[rows], rows=self.rows[rows])
 
     def snap(self, rows: Points) -> Points:
-        """Give each resampled row one category per text column, and whole flags.
+        """Give resampled rows whole counts and flags, and one category of each text.
 
-        For a row between two parents, these are the nearer parent's.
+        For a row between two parents, its flags and categories are the nearer one's.
         """
-        rows, edges = np.array(rows, dtype=float), self.preparation.edges
-        for start, stop in pairwise(edges):
+        rows, ours = np.array(rows, dtype=float), self.preparation
+        for start, stop in pairwise(ours.edges):
             rows[:, start:stop] = np.eye(stop - start)[rows[:, start:stop].argmax(1)]
         is_flag, low, high = self._flags
-        ours = self.preparation
-        counts = np.flatnonzero(ours.whole & ~is_flag[: edges[0]])
-        centre, spread = (
-            np.broadcast_to(a, edges[0])[counts] for a in (ours.centres, ours.spreads)
-        )
-        rows[:, counts] = (np.rint(rows[:, counts] * spread + centre) - centre) / spread
         rows[:, is_flag] = np.where(rows[:, is_flag] > (low + high) / 2, high, low)
+        at = np.flatnonzero(ours.counts)
+        centre, spread = ours.centres[at], ours.spreads[at]
+        rows[:, at] = (np.rint(rows[:, at] * spread + centre) - centre) / spread
         return rows
 
     @cached_property
-    def _flags(self) -> tuple[Mask, Floats, Floats]:
+    def _flags(self) -> tuple[Mask, Points, Points]:
         """Which columns have just two values, and what those are."""
         low, high = self.rows.min(axis=0), self.rows.max(axis=0)
         is_flag = np.all((self.rows == low) | (self.rows == high), axis=0)
         return is_flag, low[is_flag], high[is_flag]
 
 
-def prepare(
-    steps: list, X: pd.DataFrame, y: np.ndarray, scale: bool = True
-) -> Prepared:
-    """Fit a user's own steps, on the table as it is if they can take it, then ours."""
+def prepare(model: Any, X: pd.DataFrame, y: np.ndarray, scale: bool = True) -> Prepared:
+    """Fit a model's own steps, on the table as it is if they can take it, then ours."""
+    steps, scale = models.split(model)[0], scale and not models.needs_counts(model)
 
-    def run(table: Any, before: list, note: str) -> Prepared:
+    def run(table: Any, fitted: list, note: str) -> Prepared:
         if steps:
-            own = make_pipeline(*map(clone, steps))
-            table, before = _dense(own.fit_transform(table, y)), [*before, own]
+            own = UserSteps(make_pipeline(*map(clone, steps)))
+            table, fitted = own.fit_transform(table, y), [*fitted, own]
         last = Preparation(table, scale and not steps)
-        return Prepared(before, last, table, last.transform(table), note)
+        return Prepared(fitted, last, table, last.transform(table), note)
 
     try:
         return run(X, [], "")
     except (TypeError, ValueError) as refusal:
-        # A lone scaler or PCA cannot read text or gaps, so give it numbers.
-        first = Preparation(X)
-        note = (
-            "The table was imputed, encoded and scaled before the Pipeline's own steps."
-        )
+        if not steps or models.takes_texts(model):
+            raise
+        # A lone scaler or PCA cannot read text or missing values, so give it numbers.
+        first = Preparation(X, scale)
+        note = "The table was imputed and encoded before the Pipeline's own steps."
         try:
             return run(first.transform(X), [first], note)
         except (TypeError, ValueError):
             raise refusal from None
-
-
-def holds_categories(kind: Kind) -> bool:
-    """Whatever is neither a number nor a date is read as categories."""
-    return not kind.is_number and kind is not Kind.DATE
-
-
-def run_steps(steps: list, X: Any) -> pd.DataFrame:
-    """New rows after the fitted steps of `Prepared`."""
-    for step in steps:
-        X = step.transform(X)
-    return _dense(X)
 
 
 def check_size(n_rows: int, n_columns: int) -> None:
@@ -185,14 +280,39 @@ def check_size(n_rows: int, n_columns: int) -> None:
         )
 
 
-def _median(values: Floats, whole: bool) -> float:
+def _kind(column: pd.Series) -> Kind:
+    kind = kind_of(column)
+    return kind if kind.is_number or kind is Kind.DATE else Kind.TEXT
+
+
+def _floats(column: pd.Series, learnt: Kind) -> Points:
+    """A column as it was read in training, though new rows may hold it as text."""
+    if column.isna().all():
+        return np.full(len(column), 0 if learnt is Kind.TICK else np.nan)
+    is_date = learnt is Kind.DATE
+    try:
+        if kind_of(column) in (Kind.TEXT, Kind.MIXED):
+            column = (read_dates if is_date else pd.to_numeric)(column.astype(object))
+        if (kind_of(column) is Kind.DATE) != is_date:
+            raise ValueError(f"It holds {column.dropna().iloc[0]!r}.")
+    except ValueError as error:
+        raise ValueError(
+            f"Column {column.name!r} held {'dates' if is_date else 'numbers'} "
+            f"when the model learnt, and must do so now. {error}"
+        ) from None
+    return as_floats(column, learnt)
+
+
+def _median(values: Points, is_count: bool) -> float:
     """Of counts and flags the lower middle value, since half a smoker is impossible."""
-    present = values[~np.isnan(values)]
-    method: Any = "lower" if whole else "linear"
-    return float(np.quantile(present, 0.5, method=method)) if len(present) else 0.0
+    present = np.sort(values[~np.isnan(values)])
+    if not len(present):
+        return 0.0
+    low, high = present[(len(present) - 1) // 2], present[len(present) // 2]
+    return low if is_count else (low + high) / 2
 
 
-def _categories(words: pd.Series) -> pd.Index:
+def _commonest(words: pd.Series) -> pd.Index:
     """The commonest values, in the order in which they first appear."""
     codes, values = pd.factorize(words)
     commonest = np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")
@@ -208,33 +328,15 @@ def _encoder() -> OneHotEncoder:
     ).set_output(transform="default")
 
 
-def _floats(column: pd.Series, learnt: Kind) -> Floats:
-    """A column as it was read in training, though new rows may hold it as text."""
-    if column.isna().all():
-        return np.full(len(column), 0 if learnt is Kind.TICK else np.nan)
-    is_date = learnt is Kind.DATE
-    try:
-        if kind_of(column) in (Kind.TEXT, Kind.MIXED):
-            column = (read_dates if is_date else pd.to_numeric)(column.astype(object))
-        if (kind_of(column) is Kind.DATE) != is_date:
-            raise ValueError(f"It holds {quote(column.dropna().iloc[0])}.")
-    except ValueError as error:
-        raise ValueError(
-            f"Column {quote(column.name)} held {'dates' if is_date else 'numbers'} "
-            f"when the model learnt, and must do so now. {error}"
-        ) from None
-    return as_floats(column, learnt if is_date or learnt is Kind.TICK else Kind.FLOAT)
-
-
 def _words(column: pd.Series) -> pd.Series:
-    """Categories as text. A gap turns the code 2 into 2.0, which is still "2"."""
+    """Categories as text. A missing value turns the code 2 into 2.0, still "2"."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         column = pd.Series(np.asarray(column))
     return column.astype("string").str.removesuffix(".0")
 
 
-def _dense(rows: Any) -> pd.DataFrame:
+def _as_table(rows: Any) -> pd.DataFrame:
     if sparse.issparse(rows):
         check_size(*rows.shape)
         rows = rows.toarray()
-    return pd.DataFrame(rows)
+    return pd.DataFrame(rows).infer_objects()

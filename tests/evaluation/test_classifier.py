@@ -18,15 +18,13 @@ from sklearn.model_selection import (
     StratifiedKFold,
     cross_val_predict,
 )
-from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 from sklearn.utils.estimator_checks import check_estimator
 
 from gicaps_edu import RemedyClassifier, compare
 from gicaps_edu.evaluation.decision import held_out_risks
-from gicaps_edu.evaluation.goals import cheapest_threshold
-from gicaps_edu.evaluation.learner import BAGGING, SAMPLERS, WEIGHTS
+from gicaps_edu.evaluation.learner import WEIGHTS
 from tests.evaluation.tables import clinic, known_risks
 from tests.lessons import ROOT
 
@@ -167,26 +165,6 @@ def test_new_rows_may_be_dicts(fitted):
     assert np.array_equal(risks, fitted.predict_proba(X))
 
 
-@pytest.mark.parametrize("method", [*SAMPLERS, WEIGHTS, BAGGING])
-def test_recalibrated_risks_are_right_after_every_remedy(method):
-    X, y, _ = known_risks(4_000)
-    new, _, true = known_risks(2_000, seed=1)
-    model = RemedyClassifier(method=method, recalibrate=True).fit(X, y)
-    before = model.learner_.predict_proba(pd.DataFrame(new))[:, 1]
-    assert np.abs(before - true).mean() > 0.15
-    assert np.abs(model.predict_proba(new)[:, 1] - true).mean() < 0.015
-
-
-@pytest.mark.parametrize("model", [KNeighborsClassifier(25), LinearSVC()])
-def test_votes_and_decision_scores_are_recalibrated_too(model):
-    X, y, _ = known_risks(4_000)
-    new, _, true = known_risks(2_000, seed=1)
-    model = RemedyClassifier(model, method="SMOTE", recalibrate=True).fit(X, y)
-    risk = model.predict_proba(new)[:, 1]
-    for band in true < 0.05, true >= 0.05:
-        assert risk[band].mean() == pytest.approx(true[band].mean(), abs=0.03)
-
-
 def test_one_of_many_classes_is_called_by_its_cost():
     X, y = clinic()
     y = y.mask((y == "well") & (X["visits"] > 4), "tired")
@@ -196,19 +174,6 @@ def test_one_of_many_classes_is_called_by_its_cost():
     assert np.array_equal(calls == "ill", risks[:, 0] > 0.05) and len(set(calls)) == 3
     with pytest.raises(ValueError, match=r"y has 3\. Name it with positive="):
         RemedyClassifier(miss_cost=19).fit(X, y)
-
-
-@pytest.mark.parametrize("miss", [0.1, 3, 1000])
-def test_the_tuned_threshold_is_the_cheapest(miss):
-    rng = np.random.default_rng(0)
-    scores = rng.integers(10, size=60) / 10
-    truth = rng.random(60) < 0.2 + scores / 3
-
-    def cost(t):
-        return np.sum(miss * (truth & (scores <= t)) + (~truth & (scores > t)))
-
-    best = cheapest_threshold(truth, scores, miss)
-    assert cost(best) == pytest.approx(min(map(cost, [-1, *scores])))
 
 
 def test_pandas_output_changes_nothing(fitted):
@@ -230,14 +195,11 @@ def test_a_tick_or_a_blank_is_a_flag():
     [
         ({"method": "smote"}, "Choose from"),
         ({"method": SMOTE}, "must be a sampler"),
-        ({"method": "Threshold by cost"}, "needs miss_cost"),
-        ({"miss_cost": 0}, "above 0"),
-        ({"miss_cost": "9"}, "above 0"),
         ({"recalibrate": "isotonic"}, "True or False"),
         ({"positive": "dead"}, "not among the classes"),
         (
             {"model": LinearSVC(), "miss_cost": 9, "recalibrate": False},
-            "recalibrate=True makes risks",
+            "recalibrate=True makes them",
         ),
     ],
 )

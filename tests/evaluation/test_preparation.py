@@ -4,6 +4,7 @@ from decimal import Decimal
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import LogisticRegression
 
 from gicaps_edu._intake.limits import MAX_CATEGORIES
 from gicaps_edu.evaluation.preparation import Preparation, prepare
@@ -12,7 +13,7 @@ from gicaps_edu.evaluation.preparation import Preparation, prepare
 def test_nothing_is_learnt_from_the_test_rows():
     train = pd.DataFrame({"v": [0, 1, 8, np.nan], "ward": ["a", "a", "b", "b"]})
     test = pd.DataFrame({"v": [np.nan, 1e6], "ward": ["b", "unseen"]})
-    rows, filled = prepare([], train, None), np.array([0, 1, 8, 1])
+    rows, filled = prepare(LogisticRegression(), train, None), np.array([0, 1, 8, 1])
     np.testing.assert_allclose(rows.rows[:, 0], (filled - 2.5) / filled.std())
     new = rows.preparation.transform(test)
     assert new[0, 0] == rows.rows[1, 0]
@@ -21,7 +22,7 @@ def test_nothing_is_learnt_from_the_test_rows():
 
 def test_a_midpoint_gets_exactly_one_category():
     table = pd.DataFrame({"v": [0, 1, 2, 3.5], "ward": ["a", "b", "a", "b"]})
-    rows = prepare([], table, None)
+    rows = prepare(LogisticRegression(), table, None)
     a, b = rows.rows[:2]
     new = a + np.array([[0.2], [0.5], [0.8]]) * (b - a)
     assert rows.snap(new)[:, 1:].tolist() == [[1, 0], [1, 0], [0, 1]]
@@ -30,7 +31,10 @@ def test_a_midpoint_gets_exactly_one_category():
 
 def test_many_categories_make_few_columns():
     table = pd.DataFrame({"town": [f"t{i % 200}" for i in range(600)]})
-    assert prepare([], table, None).rows.shape == (600, MAX_CATEGORIES)
+    assert prepare(LogisticRegression(), table, None).rows.shape == (
+        600,
+        MAX_CATEGORIES,
+    )
 
 
 DAYS = pd.to_datetime(["2020-01-01", None, "2020-01-02"])

@@ -125,8 +125,8 @@ def test_an_id_is_pointed_out_and_does_not_give_the_label_away():
     assert (results["average_precision"] < 0.4).all()
 
 
-def test_rows_in_another_order_are_pointed_out():
-    with pytest.warns(UserWarning, match="same index in different orders"):
+def test_rows_in_another_order_are_refused():
+    with pytest.raises(ValueError, match="same index in different orders"):
         quick(y=Y.sample(frac=1, random_state=0))
 
 

@@ -8,11 +8,12 @@ import pandas as pd
 from sklearn.base import clone
 
 from gicaps_edu._intake.source import source_name
-from gicaps_edu.evaluation.classifier import RemedyClassifier, Training
+from gicaps_edu.evaluation.classifier import RemedyClassifier
 from gicaps_edu.evaluation.comparison.plan import Fold
 from gicaps_edu.evaluation.results import KEY, Run
 from gicaps_edu.evaluation.scores import SCORES, Prediction, score
 from gicaps_edu.evaluation.study import Study
+from gicaps_edu.evaluation.training import Training
 
 Classifiers = dict[str, RemedyClassifier]
 
