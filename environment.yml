@@ -6,7 +6,7 @@ channels:
 dependencies:
   - python=3.11
   - anywidget>=0.9
-  - chardet>=5.2
+  - charset-normalizer>=3.4
   - imbalanced-learn>=0.14,<0.15
   - ipython>=7.34
   - ipywidgets>=7.7.1
