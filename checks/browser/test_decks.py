@@ -132,6 +132,12 @@ def test_the_speakers_view_shows_the_notes_and_follows_the_show(page, decks):
         page.keyboard.press("s")
     notes = popup.value.locator(".speaker-controls-notes .value")
     expect(notes).to_contain_text(re.compile("0:30 to .*Take a vote", re.S))
+    frames = popup.value.frames[1:]
+    for frame in frames:
+        frame.wait_for_selector(".reveal.ready")
+    # It tells the frames where the show is, and they could steer it in turn.
+    page.wait_for_timeout(1500)
+    assert [view.evaluate(NUMBER) for view in [page, *frames]] == [2, 2, 3]
     page.keyboard.press("PageDown")
     expect(notes).to_contain_text("empty column")
     expect(page.get_by_text("empty column")).to_be_hidden()

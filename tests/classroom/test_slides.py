@@ -11,9 +11,13 @@ from PIL import Image
 
 from gicaps_edu.classroom.slides import all_decks, write_decks
 from gicaps_edu.classroom.slides.deck import lesson_deck
+from gicaps_edu.classroom.slides.demonstration import demonstration
 from gicaps_edu.classroom.slides.markup import words
 from gicaps_edu.classroom.slides.page import page
-from gicaps_edu.classroom.slides.parts import holding, read_lesson, sentence
+from gicaps_edu.classroom.slides.parts import read_lesson
+from gicaps_edu.exercises import LESSONS as NUMBERS
+from gicaps_edu.exercises import exercises_of
+from gicaps_edu.exercises.kinds import Choose, Mend
 from tests.lessons import LESSONS
 
 
@@ -36,14 +40,15 @@ def text(markdown, *tags):
     return new_markdown_cell(markdown, metadata={"tags": list(tags)})
 
 
-def output(data, *tags):
-    outputs = [new_output("display_data", data)]
+def output(data, *tags, alt=""):
+    about = {"image/png": {"alt": alt}}
+    outputs = [new_output("display_data", data, metadata=about)]
     return new_code_cell("secret()", outputs=outputs, metadata={"tags": list(tags)})
 
 
 def figure(alt):
     Image.new("RGB", (2, 2)).save(file := BytesIO(), "png")
-    return output({"image/png": b64encode(file.getvalue()).decode(), "text/plain": alt})
+    return output({"image/png": b64encode(file.getvalue()).decode()}, alt=alt)
 
 
 def shown(slide):
@@ -61,10 +66,34 @@ def test_paragraphs_go_to_the_notes_and_marked_words_to_a_slide(deck_of):
 def test_a_question_has_its_facts_and_figure_and_not_its_answer(deck_of):
     asks = '<span class="slide">Ten dots.</span> More.\n\n**Predict first.** Where?'
     answer = text('<span class="slide">There.</span>')
-    asked, answered = deck_of(figure("dots"), text(asks, "with-figure"), answer)
+    asked, answered = deck_of(figure("dots"), text(asks), answer)
     assert shown(asked) == "Ten dots. Where?"
     assert 'alt="dots"' in asked.picture.content
     assert shown(answered) == "There."
+
+
+def test_a_question_takes_no_figure_from_another_section(deck_of):
+    _, asked = deck_of(figure("dots"), text("## Next"), text("**Predict first.** Why?"))
+    assert (asked.heading, asked.picture) == ("Next", None)
+
+
+def test_plain_code_is_shown_in_its_own_section_only(deck_of):
+    cell = new_code_cell("fit(X, y)")
+    (slide,) = deck_of(cell, text("## Without this package"), new_code_cell("plain()"))
+    assert shown(slide) == "plain()"
+
+
+def test_a_choice_gets_its_answer_and_a_mistake_its_function(decks):
+    for number in filter(None, NUMBERS):
+        (deck,) = (d for name, d in decks.items() if name.startswith(f"{number:02}"))
+        exercises = exercises_of(number).values()
+        answers = [shown(slide)[:3] for slide in deck if slide.heading == "The answer"]
+        choices = [f"({e.answer})" for e in exercises if isinstance(e, Choose)]
+        assert sorted(answers) == sorted(choices)
+        text = " ".join(map(shown, deck))
+        for exercise in exercises:
+            if isinstance(exercise, Mend):
+                assert f"def {exercise.answer.__name__}(" in text
 
 
 def test_a_brief_reading_shares_its_figures_slide_and_ends_as_a_sentence(deck_of):
@@ -140,9 +169,9 @@ def test_the_demonstration_takes_twenty_minutes_and_its_notes_say_when(decks):
     ("asked", "needed", "telling"),
     [
         ("Would you buy", "% accurate", "healthy|home|nobody"),
-        ("Where will they go", "290", "streak|doughnut|rim|middle"),
+        ("Where will they go", "SMOTE", "streak|doughnut|rim|middle"),
         ("Would you publish", "ROC AUC: 0.9", "noise|random|leak"),
-        ("do better points", "real data", "ranking|recall"),
+        ("do better samples", "real data", "ranking|recall"),
     ],
 )
 def test_the_demonstrations_questions_give_nothing_away(decks, asked, needed, telling):
@@ -151,11 +180,9 @@ def test_the_demonstrations_questions_give_nothing_away(decks, asked, needed, te
     assert not re.search(telling, f"{slide.heading} {shown(slide)}")
 
 
-def test_a_lesson_that_drops_what_the_demonstration_quotes_is_named():
-    with pytest.raises(LookupError, match="plot_gone"):
-        holding([], "figure", "plot_gone(")
-    with pytest.raises(LookupError, match="Once upon"):
-        sentence([], "Once upon")
+def test_a_cell_that_the_demonstration_lacks_is_named():
+    with pytest.raises(LookupError, match="a table in the cell demo-confusion"):
+        demonstration([])
 
 
 def test_decks_replace_decks_and_no_other_file(tmp_path, monkeypatch, decks):

@@ -17,7 +17,8 @@ def all_decks() -> dict[str, Callable[[], list[Slide]]]:
     """What makes each deck, by the deck's name."""
     notebooks = [file for file in lesson_files() if file.suffix == ".ipynb"]
     lessons = {file.stem: read_lesson(file) for file in notebooks}
-    return {"demonstration": partial(demonstration, list(lessons.values()))} | {
+    every_part = [part for lesson in lessons.values() for part in lesson]
+    return {"demonstration": partial(demonstration, every_part)} | {
         name: partial(lesson_deck, lesson)
         for name, lesson in lessons.items()
         if has_slides(lesson)

@@ -6,7 +6,8 @@ Reveal.initialize({
   center: false,
   controls: matchMedia("(hover: none)").matches, // only where there may be no keys
   hash: true,
-  hashOneBasedIndex: true,
+  // The speaker view's frames are addressed from 0, and they steer the show.
+  hashOneBasedIndex: !new URLSearchParams(location.search).has("receiver"),
   navigationMode: "linear", // so that the up and down arrows step too
   scrollActivationWidth: null,
   slideNumber: true,

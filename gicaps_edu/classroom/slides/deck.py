@@ -1,34 +1,37 @@
 """A lesson's deck: what can be seen goes on slides, and the paragraphs in the notes."""
 
 import re
+from html import escape
 from itertools import groupby
 
-from gicaps_edu.classroom.slides.markup import words
+from gicaps_edu.classroom.slides.markup import parse, words
 from gicaps_edu.classroom.slides.parts import Part, lead_in, marked
 from gicaps_edu.classroom.slides.slide import (
+    CAPTION,
     Slide,
     code,
     code_pages,
     fits,
+    fits_over_a_figure,
     list_items,
     printed,
     question,
     table,
 )
+from gicaps_edu.exercises import find, solution_text
+from gicaps_edu.exercises.kinds import Choose, Mend
 
 PROSE = ("paragraph", "question", "list")
 AIMS = "<p><strong>You will be able to</strong></p>"
+IMPORT = re.compile(r"^(from \S+ )?import (\([^)]*\)|.*)\n", re.M)
 SHORT_CELL = 5  # lines: a bare value means little without the code that gave it
-IMPORT = re.compile(r"^from \S+ import (\([^)]*\)|.*)\n", re.M)
-CAPTION = 68  # letters: one line over a figure
 # "Predict first.", or a whole sentence such as "Predict first, then move the sliders."
 PROMPT = re.compile(r"<p><strong>Predict first(\.</strong>|</strong>.*?[.:])\s*", re.S)
 
 
 def has_slides(lesson: list[Part]) -> bool:
-    """Does the lesson teach, with questions and take-aways?"""
-    headings = [words(part.content) for part in lesson if part.kind == "heading"]
-    return "Take-aways" in headings and any(PROMPT.match(p.content) for p in lesson)
+    """A lesson has take-aways, which the start page and the walkthrough lack."""
+    return any(p.kind == "heading" and words(p.content) == "Take-aways" for p in lesson)
 
 
 def lesson_deck(lesson: list[Part]) -> list[Slide]:
@@ -60,7 +63,8 @@ class _Deck:
         self.heading = ""
         self.notes: list[str] = []  # where a paragraph goes now
         self.notes_wait = False  # for the first slide of a section
-        self.latest_figure: Part | None = None
+        self.latest_figure: Part | None = None  # of this section
+        self.asked = 0  # the first slide of the latest question
         self.takes_lines = False  # may marked words join the last slide?
 
     def add_cell(self, parts: list[Part]) -> None:
@@ -105,7 +109,7 @@ class _Deck:
             case "title":
                 self.start(Slide(words(part.content), is_title=True))
             case "heading":
-                self.heading = words(part.content)
+                self.heading, self.latest_figure = words(part.content), None
                 self.notes = self.notes if self.notes_wait else []
                 self.notes_wait, self.takes_lines = True, False
             case "figure":
@@ -116,6 +120,8 @@ class _Deck:
             case "function":
                 for page in code_pages(part.content):
                     self.start(Slide(self.heading, [page]))
+            case "exercise":
+                self.add_exercise(part.content)
             case "table":
                 self.result(table(part.content))
             case "printed":
@@ -128,7 +134,10 @@ class _Deck:
     def ask(self, part: Part, facts: list[str]) -> None:
         """A question's slide takes nothing from later cells, where its answer is."""
         body = _posed(part.content)
-        if part.tagged("with-figure"):
+        if self.latest_figure and PROMPT.match(part.content) and body:
+            if not fits_over_a_figure([*facts, *body]):
+                self.say(facts)
+                facts = []
             last = self.slides[-1]
             if last.picture is self.latest_figure and not last.body:  # show it once
                 self.notes, self.notes_wait = self.slides.pop().notes, True
@@ -138,6 +147,25 @@ class _Deck:
         else:
             self.say(facts)
             self.start(Slide(self.heading, body))
+        self.asked = len(self.slides) - 1
+
+    def add_exercise(self, cell: str) -> None:
+        """The function to be fixed, or the right choice. Solutions go to the notes."""
+        task, _, call = cell.rpartition("check(")
+        exercise = find(call.split('"')[1])
+        solution = solution_text(exercise.name)
+        if isinstance(exercise, Mend):
+            self.extend(code_pages(IMPORT.sub("", task)))
+        elif isinstance(exercise, Choose):
+            asked = "".join("".join(slide.body) for slide in self.slides[self.asked :])
+            choices = [item.decode_contents() for item in parse(asked).select("li")]
+            right = next(c for c in choices if words(c)[1] == exercise.answer)
+            reason = escape(" ".join(re.findall(r"^# (.*)", solution, re.M)))
+            self.start(Slide("The answer", [question(right), f"<p>{reason}</p>"]))
+            for letter, why_not in exercise.wrong.items():
+                self.notes.append(f"<p>Not ({letter}): {escape(why_not)}</p>")
+            return
+        self.notes.append(f"<pre>{escape(solution)}</pre>")
 
     def result(self, *body: str) -> None:
         """A table or a report that is as long as a page belongs in the notes."""

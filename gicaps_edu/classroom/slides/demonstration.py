@@ -1,32 +1,60 @@
-"""The 20-minute demonstration: its own script, and the lessons' figures and numbers."""
+"""The 20-minute demonstration: its own script, and the lessons' figures and numbers.
 
-from functools import partial
+It takes what it shows from the cells whose tags start with `demo-`.
+"""
 
-from gicaps_edu.classroom.slides.parts import Part, holding, sentence
+import re
+from dataclasses import dataclass
+
+from gicaps_edu.classroom.slides.markup import parse, words
+from gicaps_edu.classroom.slides.parts import Kind, Part, marked
 from gicaps_edu.classroom.slides.slide import Slide, printed, question, table
 
 
-def demonstration(lessons: list[list[Part]]) -> list[Slide]:
+@dataclass
+class _Course:
+    """The parts of all lessons, looked up by a cell's tag."""
+
+    parts: list[Part]
+
+    def cell(self, name: str) -> list[Part]:
+        return [part for part in self.parts if part.tagged(f"demo-{name}")]
+
+    def last(self, name: str, kind: Kind = "figure") -> Part:
+        found = [part for part in self.cell(name) if part.kind == kind]
+        return _needed(found, f"a {kind}", name)[-1]
+
+    def sentences(self, name: str) -> list[str]:
+        found = [line for part in self.cell(name) for line in marked(part)]
+        return _needed(found, "words marked for a slide", name)
+
+    def auc(self, name: str) -> str:
+        text = " ".join(words(part.content) for part in self.cell(name))
+        found = re.findall(r"ROC AUC\D*(\d\.\d+)", text)
+        return printed(f"ROC AUC: {_needed(found, 'a ROC AUC', name)[0]}")
+
+
+def _needed(found: list, what: str, name: str) -> list:
+    if not found:
+        raise LookupError(f"The demonstration needs {what} in the cell demo-{name}.")
+    return found
+
+
+def demonstration(parts: list[Part]) -> list[Slide]:
     """The slides, each with its place on the clock at the top of its notes."""
-
-    def lesson_with(call: str) -> list[Part]:
-        for lesson in lessons:
-            if any(call in part.cell.source for part in lesson):
-                return lesson
-        raise LookupError(f"The demonstration needs a lesson with {call!r}.")
-
+    course = _Course(parts)
     slides = [
         Slide(
-            "Can invented rows help a model to find rare cases?",
+            "Can synthetic samples help a model to find rare cases?",
             _lines("Resampling imbalanced data, in five questions"),
             notes=["Say that you will ask the room five questions, and take votes."],
             seconds=30,
             is_title=True,
         ),
-        *_screening(lesson_with("confusion_table(")),
-        *_doughnut(lesson_with("plot_smote_principle(")),
-        *_land(lesson_with("live_segment("), start=lesson_with("plot_side_by_side(")),
-        *_evidence(lesson_with("plot_leakage(")),
+        *_screening(course),
+        *_doughnut(course),
+        *_no_mans_land(course),
+        *_evidence(course),
     ]
     start = 0
     for slide in slides:
@@ -50,132 +78,129 @@ def _slide(seconds: int, *shown: str | Part, say: str, heading: str = "") -> Sli
     return Slide(heading, body, picture, [say], seconds)
 
 
-def _screening(lesson: list[Part]) -> list[Slide]:
-    find, quote = partial(holding, lesson), partial(sentence, lesson)
-    accuracy = float(find("value", "np.mean(lazy == ill)").content)
+def _screening(course: _Course) -> list[Slide]:
+    confusion = course.last("confusion", "table").content
+    counts = [int(count.text) for count in parse(confusion).select("td")]
+    accuracy = (counts[0] + counts[3]) / sum(counts)
     return [
         _slide(
             90,
             question(f"A cancer test is {accuracy:.0%} accurate. Would you buy it?"),
-            find("figure", 'plot_people({"The clinic"'),
+            course.last("people"),
             say="Accuracy is the share of people who get the right answer. Take a "
             "vote, and ask someone who said no what else they would want to know.",
         ),
         _slide(
             75,
-            table(find("table", "confusion_table(ill, lazy)").content),
-            quote("It is 95% accurate"),
+            table(confusion),
+            *_lines(f"It is {accuracy:.0%} accurate, and finds nobody who is ill."),
             heading="The test tells everyone that they are healthy",
-            say="Rows are the truth, and columns are the test's answers. Point at the "
-            "empty column. The share of the ill that a test finds is its recall.",
+            say="This is a confusion matrix: rows are the truth, and columns are the "
+            "predictions. Point at the empty column. The share of the ill that a test "
+            "finds is its recall, or sensitivity.",
         ),
         _slide(
             45,
             *_lines(
-                "A model that avoids mistakes is drawn to that test.",
+                "A model that avoids errors is drawn to that test.",
                 "So people add rare rows until the classes are equal.",
-                "Copies teach nothing new. <strong>SMOTE invents rows.</strong>",
+                "Copies add nothing new. <strong>SMOTE interpolates.</strong>",
             ),
-            heading="A remedy: resampling",
+            heading="One answer: oversampling",
             say="The rare class is the minority, and the common one the majority. The "
             "same trouble comes with fraud, and with faults in a factory.",
         ),
     ]
 
 
-def _doughnut(lesson: list[Part]) -> list[Slide]:
-    find, quote = partial(holding, lesson), partial(sentence, lesson)
+def _doughnut(course: _Course) -> list[Slide]:
     return [
         _slide(
             45,
-            find("figure", "plot_smote_principle("),
-            say="A row with two measurements is a point. SMOTE takes a rare point and "
-            "a near rare neighbour, and picks a random place between them.",
+            course.last("smote"),
+            say="A row with two features is a point. SMOTE takes a minority point and "
+            "one of its nearest minority neighbours, and puts a synthetic sample at a "
+            "random place between them.",
         ),
         _slide(
             90,
-            quote("To balance the classes"),
+            *_lines("SMOTE adds synthetic samples until the classes are equal."),
             question("Where will they go?"),
-            find("figure", "plot_classes(first)"),
+            course.last("classes"),
             say="Have people draw the shape in the air, or on paper. Do not show the "
             "next slide until each has made a guess.",
         ),
         _slide(
-            30,
-            find("figure", "plot_smote(first)"),
-            say="Ask who expected streaks. Then take the majority away.",
-        ),
-        _slide(
-            30,
-            find("figure", "plot_smote_minority(first)"),
-            say="The new points follow the rim, and leave the middle: a doughnut. Say "
-            "that this draw was picked because it shows the shape clearly.",
+            60,
+            course.last("doughnut"),
+            say="Ask who expected streaks. The synthetic samples follow the rim, and "
+            "leave the middle: a doughnut. Say that this data set was picked because "
+            "it shows the shape clearly.",
         ),
         _slide(
             60,
-            find("figure", "plot_neighbour_graphs([trial]"),
-            say="This is another picked draw. Each point is joined to its nearest "
-            "neighbours, and new points can lie only on those lines. A line across the "
-            "middle is long, so its ends are seldom neighbours.",
+            course.last("neighbours"),
+            say="Each point is joined to its nearest neighbours, and synthetic samples "
+            "can lie only on those lines. A line across the middle is long, so its "
+            "ends are seldom neighbours.",
         ),
         _slide(
             45,
-            *_lines("On draws that nobody picked, it is a tendency and not a law."),
-            find("figure", "plot_centre_draws("),
-            say="One picture proves nothing. Each dot is a draw, and under the line "
-            "SMOTE's middle is emptier than if points were spread evenly. Point at "
-            "the many dots above the line.",
+            *_lines("On data that nobody picked, it is a tendency and not a law."),
+            course.last("many"),
+            say="One picture proves nothing. Each dot is a simulated data set, and "
+            "under the line SMOTE's middle is emptier than if points were spread "
+            "evenly. Point at the many dots above the line.",
         ),
     ]
 
 
-def _land(lesson: list[Part], start: list[Part]) -> list[Slide]:
-    find, quote = partial(holding, lesson), partial(sentence, lesson)
+def _no_mans_land(course: _Course) -> list[Slide]:
     return [
         _slide(
             60,
             *_lines("Another sampler, GICaPS, keeps away from the majority."),
-            find("figure", "plot_segment(gicaps_segment("),
+            course.last("segment"),
             say="SMOTE never looks at the majority, and GICaPS does. A majority point "
-            "inside the lens is an intruder, and casts a shadow on the segment. The "
-            "stretch between the shadows is a no man's land, and gets no new points.",
+            "inside the lens is an intruder, and is projected onto the segment. The "
+            "stretch between the projected points is a no man's land, and gets no "
+            "synthetic samples.",
         ),
         _slide(
             150,
             question("Where should I drag a point to do most harm?"),
-            find("live", "live_segment("),
+            course.last("drag", "live"),
             say="Let the room steer. First drag an intruder out of the lens, and watch "
-            "the land shrink. The most harm is an intruder close to each end: the land "
-            "takes nearly all of the segment, and new points huddle by the real ones.",
+            "the no man's land shrink. The most harm is an intruder close to each end: "
+            "little of the segment is left, and the synthetic samples are near copies.",
         ),
         _slide(
             45,
-            holding(start, "figure", "plot_side_by_side("),
-            say="The same rule, on every segment of a picked draw. Point at the corner "
-            "where the classes overlap, in both panels.",
+            course.last("side-by-side"),
+            say="The same rule, on every segment of a picked data set. Point at the "
+            "corner where the classes overlap, in each panel.",
         ),
         _slide(
             45,
-            quote("GICaPS puts"),
-            quote("But its drift is"),
-            *_lines("(Drift is how much the new rows change a correlation.)"),
-            heading="On many draws: a gain, and its price",
-            say="Avoiding the majority cuts a corner off the minority, and a new shape "
-            "has a new correlation. Another setting drifts less than SMOTE, but stays "
-            "in the overlap. This GICaPS is our variant of the paper's.",
+            *course.sentences("trade-off"),
+            heading="On many data sets: a gain, and its price",
+            say="Drift is how much the synthetic samples change a correlation. "
+            "Avoiding the majority cuts a corner off the minority, and a new shape has "
+            "a new correlation. Our GICaPS is a variant of the paper's.",
         ),
     ]
 
 
-def _evidence(lesson: list[Part]) -> list[Slide]:
-    find, quote = partial(holding, lesson), partial(sentence, lesson)
+def _evidence(course: _Course) -> list[Slide]:
     return [
         _slide(
             60,
-            quote("Here are 300 patients"),
-            *_lines("We balance the classes with SMOTE, then cross-validate."),
-            printed(find("printed", "ROC AUC: {leaky").content),
-            quote("Guessing scores"),
+            *_lines(
+                "We measure many patients, of whom few are ill.",
+                "We balance the classes with SMOTE, then cross-validate.",
+            ),
+            course.auc("leaky"),
+            *_lines("Guessing scores 0.5, and a perfect model scores 1."),
             question("Would you publish this?"),
             heading="A wonderful result",
             say="Cross-validation tests on each part of the rows a model that learnt "
@@ -184,46 +209,44 @@ def _evidence(lesson: list[Part]) -> list[Slide]:
         _slide(
             60,
             *_lines(
-                "Test rows had invented relatives among the training rows.",
+                "Test rows had synthetic relatives among the training rows.",
                 "<strong>Split first, then resample.</strong> The same data then give",
             ),
-            printed(find("printed", "ROC AUC: {honest").content),
+            course.auc("honest"),
             heading="The measurements were random numbers",
-            say="There was nothing to learn. The model only saw which test rows lay "
-            "on a segment with training rows. This is leakage, and GICaPS leaks too.",
+            say="There was nothing to learn. The model only saw which test rows lay on "
+            "a segment with training rows. This is data leakage, and GICaPS leaks too.",
         ),
         _slide(
             60,
-            question("On real data, do better points make a better model?"),
-            find("figure", "plot_new_rows("),
-            say="Intrusion is the share of new rows that lie nearest to the other "
-            "class. Novelty is how far they are from being copies. Find GICaPS and "
-            "SMOTE, and take a vote: better than SMOTE? Better than doing nothing?",
+            question("On real data, do better samples make a better model?"),
+            course.last("new-rows"),
+            say="Intrusion is the share of synthetic samples that lie nearest to the "
+            "other class. Novelty is how far they are from being copies. Find GICaPS "
+            "and SMOTE, and take a vote: better than SMOTE? Better than no resampling?",
         ),
         _slide(
             90,
-            *_lines("To the right of the line is better than doing nothing."),
-            find("figure", "plot_gains(gains"),
-            say="Zero is no resampling, and a bar that crosses it is no clear gain. "
-            "Start with recall: more rare cases are found. Then average precision, "
-            "which asks whether the model ranks them any better.",
+            *_lines("To the right of the line is better than no resampling."),
+            course.last("gains"),
+            say="A confidence interval that crosses zero is no clear gain. Start with "
+            "recall: more rare cases are found. Then average precision, which asks "
+            "whether the model ranks them any better.",
         ),
         _slide(
             45,
-            quote("Every method clearly"),
-            quote("None clearly improves"),
-            *_lines("<strong>Better rows need not make a better model.</strong>"),
-            heading="More alarms, but no better ranking",
-            say="These are over a hundred problems. GICaPS makes slightly better calls "
-            "than SMOTE. But a tuned threshold does about as well, with no new rows.",
+            *course.sentences("verdict"),
+            heading="On many real data sets",
+            say="Better samples need not make a better model. Balancing mostly moves "
+            "the decision threshold, and we can move that with no synthetic samples.",
         ),
         _slide(
             45,
             *_lines(
                 "When a class is rare, accuracy misleads.",
-                "Look at the rows that a sampler invents.",
+                "Look at the samples that a method generates.",
                 "Split first, then resample.",
-                "Compare with doing nothing, and with a lower threshold.",
+                "Compare with no resampling, and with a lower threshold.",
             ),
             heading="Take-aways",
             say="In the lessons people can run all this, and then try their own data.",

@@ -26,6 +26,7 @@ Kind = Literal[
     "function",
     "printed",
     "value",
+    "exercise",
 ]
 KINDS: dict[str, Kind] = {
     "h1": "title",
@@ -35,6 +36,7 @@ KINDS: dict[str, Kind] = {
     "ol": "list",
     "table": "table",
 }
+PLAIN_CODE = "Without this package"  # the section whose code is its subject
 QUESTION = re.compile(r"<p><strong>(Predict first|\d+\. \w+)")
 
 
@@ -42,7 +44,7 @@ class Part(NamedTuple):
     """One thing in a lesson, and the cell that holds it."""
 
     kind: Kind
-    content: str  # plain text for the last three kinds, and HTML for the others
+    content: str  # plain text for the last four kinds, and HTML for the others
     cell: NotebookNode
 
     def tagged(self, tag: str) -> bool:
@@ -52,8 +54,16 @@ class Part(NamedTuple):
 
 def read_lesson(file: Path) -> list[Part]:
     """The parts of a lesson, in order. Nothing is run."""
-    cells = nbformat.read(file, as_version=4).cells
-    return [Part(*found, cell) for cell in cells for found in _of_cell(cell)]
+    parts: list[Part] = []
+    section = ""
+    for cell in nbformat.read(file, as_version=4).cells:
+        is_folded = "jupyter" in cell.metadata
+        if section == PLAIN_CODE and cell.cell_type == "code" and not is_folded:
+            parts.append(Part("function", cell.source, cell))
+        for kind, content in _of_cell(cell):
+            section = words(content) if kind == "heading" else section
+            parts.append(Part(kind, content, cell))
+    return parts
 
 
 def _of_cell(cell: NotebookNode) -> Iterator[tuple[Kind, str]]:
@@ -62,7 +72,9 @@ def _of_cell(cell: NotebookNode) -> Iterator[tuple[Kind, str]]:
         yield from map(_of_block, blocks(cell.source))
     elif "live" in tags:
         yield "live", ""  # its frames take time, so only a page draws them
-    elif "exercise" not in tags:
+    elif "exercise" in tags:
+        yield "exercise", cell.source
+    else:
         for folded in cell.get("outputs", []):
             for output in unfold(folded):
                 yield from _of_output(output, is_answer="answer" in tags)
@@ -86,7 +98,7 @@ def _of_output(
     if output.get("name") == "stdout":
         yield "printed", output["text"].strip()
     elif png := data.get("image/png"):
-        alt = escape(data["text/plain"])
+        alt = escape(output["metadata"].get("image/png", {}).get("alt", ""))
         yield "figure", f'<img src="data:image/png;base64,{png.strip()}" alt="{alt}">'
     elif "text/markdown" in data:
         yield from map(_of_block, blocks(data["text/markdown"]))
@@ -118,22 +130,3 @@ def _standing(span: Tag) -> str:
     if re.search(r"[\w,:;]\s+$", str(span.previous_sibling or "")):
         html = re.sub(r"^[a-z](?=[a-z])", lambda letter: letter[0].upper(), html)
     return html if words(html).endswith((".", "?", "!")) else f"{html}."
-
-
-def holding(lesson: list[Part], kind: Kind, call: str) -> Part:
-    """The part of this kind that comes from the first cell with this call."""
-    found = [part for part in lesson if part.kind == kind and call in part.cell.source]
-    if found:
-        before = found[0].cell.source.partition(call)[0]  # it may draw several figures
-        return found[len(re.findall(r"\bplot_\w+\(", before)) * (kind == "figure")]
-    raise LookupError(f"The demonstration needs the {kind} of a cell with {call!r}.")
-
-
-def sentence(lesson: list[Part], opening: str) -> str:
-    """The first sentence that opens with these words, as a paragraph."""
-    pattern = re.escape(opening) + r".*?[.?](?= |$)"
-    for part in lesson:
-        is_prose = part.kind in ("paragraph", "question", "list")
-        if is_prose and (found := re.search(pattern, words(part.content))):
-            return f"<p>{escape(found[0])}</p>"
-    raise LookupError(f"The demonstration needs a sentence that opens {opening!r}.")

@@ -15,6 +15,7 @@ from gicaps_edu.classroom.slides.parts import Part
 ROOM = 600  # under a heading, with the gap after the last block
 LINE, LETTERS = 52, 60  # a line of text: its height, and what it holds
 CODE_LINE, CODE_LETTERS = 35, 70
+CAPTION = 68  # letters in a line over a figure
 
 
 @dataclass
@@ -75,6 +76,11 @@ def _wrapped(lines: list[str]) -> int:
 def fits(body: list[str]) -> bool:
     """Is there room for these blocks on one slide?"""
     return sum(map(height, body)) <= ROOM
+
+
+def fits_over_a_figure(body: list[str]) -> bool:
+    """Do these paragraphs leave a figure room enough?"""
+    return sum(len(wrap(words(block), CAPTION)) for block in body) <= 4
 
 
 def code_pages(source: str) -> list[str]:
