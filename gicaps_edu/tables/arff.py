@@ -39,13 +39,11 @@ class Declared:
     unused: set[str] = field(default_factory=set)  # in neither @inputs nor @outputs
 
 
-def is_arff(data: bytes) -> bool:
-    return START.match(data) is not None
-
-
-def as_csv(text: str, label: str | None) -> tuple[str, Declared]:
-    """The file as CSV, and what it declares. Numbered classes stay numbers."""
-    lines = [_uncommented(line) for line in re.split(r"\r\n?|\n", text)]
+def as_csv(content: bytes, label: str | None) -> tuple[bytes, Declared]:
+    """An ARFF file as CSV, and what it declares. Any other file stays as it is."""
+    if not START.match(content):
+        return content, Declared()
+    lines = [_uncommented(line.decode()) for line in content.splitlines()]
     data = next((i for i, one in enumerate(lines) if one.lower()[:5] == "@data"), None)
     if data is None:
         raise ValueError("This ARFF or KEEL file has no line @data before its rows.")
@@ -53,6 +51,7 @@ def as_csv(text: str, label: str | None) -> tuple[str, Declared]:
     for match in filter(None, map(ATTRIBUTE.match, lines[:data])):
         name, kind = _unquoted(match[1]).strip(), match[2].lower()
         values = _values(match[2][1:].rpartition("}")[0]) if kind[:1] == "{" else []
+        # Numbered classes stay numbers.
         numbered = plain(name) == plain(label) and all(map(is_numeral, values))
         if kind.startswith("relational"):
             raise ValueError(f"{quote(name)} is relational: each row holds a table.")
@@ -66,7 +65,7 @@ def as_csv(text: str, label: str | None) -> tuple[str, Declared]:
     if "in" in used and set(used["in"]) <= set(names):
         declared.unused = set(names) - {*used["in"], *used.get("out", [])}
     rows = [_row(line, defaults) for line in _without_weights(lines[data + 1 :])]
-    return "\n" * data + "\n".join([_joined(names), *rows]), declared
+    return b"\n" * data + "\n".join([_joined(names), *rows]).encode(), declared
 
 
 def _uncommented(line: str) -> str:
@@ -78,7 +77,7 @@ def _without_weights(lines: list[str]) -> list[str]:
     if any(match and float(match[1]) != 1 for match in found):
         warnings.warn(
             "The file gives its rows weights, which are not read: each counts once.",
-            stacklevel=6,
+            stacklevel=5,
         )
     return [a[: b.start()] if b else a for a, b in zip(lines, found, strict=True)]
 

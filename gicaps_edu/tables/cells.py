@@ -35,6 +35,7 @@ class Cells:
     dates: dict[str, str | None] = field(default_factory=dict)  # so too, with the form
     not_data: dict[int, str] = field(default_factory=dict)  # {line: "a total"}
     advice: str = ""  # names those lines, and says how to leave them out
+    encoding: str = "utf-8"  # as it was named or guessed
 
 
 class BadLine(ValueError):

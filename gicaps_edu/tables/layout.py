@@ -58,12 +58,14 @@ def read_cells(
     header_line: int | None = None,
     skip_lines: Iterable[int] = (),
     names: Collection[str] = (),
+    legacy: str | None = None,
     first_look: FirstLook | None = None,
 ) -> Cells:
     """The table in a text file, an ARFF or KEEL file, or a workbook.
 
     The sheet, separator and header are found by the label or, without one, by the
-    `names` of the columns that are expected.
+    `names` of the columns that are expected. `legacy` is the encoding of an earlier
+    file, for one that is not in UTF-8 or UTF-16.
 
     `first_look` gets the first rows as text. It returns the decimal mark, and the
     columns that may be numbers, each with the texts that mean none. Those that hold
@@ -74,7 +76,15 @@ def read_cells(
     _check_options(separator, header_line, skip)
     _check_file(path)
     sought = list(names) if label is None else [label]
-    file, declared = _open(path, label, sought, sheet, encoding, separator, skip)
+    file: Sheet | TextFile
+    if path.suffix.lower() in WORKBOOKS:
+        file, declared = Sheet(path, sought, sheet, skip), arff.Declared()
+        encoding = "utf-8"
+    else:
+        data, encoding = as_utf_8(path.read_bytes(), encoding, legacy)
+        data, declared = arff.as_csv(data, label)
+        file = TextFile(data, sought, "," if declared.line else separator, skip)
+        del data  # a large file should be in memory only once
     header_line, header = _header(file, path, sought, declared.line or header_line)
     if label is not None:
         label = _find_label(header, label, header_line)
@@ -101,7 +111,9 @@ def read_cells(
     not_data, advice = margins.find_margins(table, label, first_rows, ragged, skip)
     for line, row in ragged.items():
         raise ValueError(advice if line in not_data else _ragged(header, line, row))
-    return replace(sample, table=table, not_data=not_data, advice=advice)
+    return replace(
+        sample, table=table, not_data=not_data, advice=advice, encoding=encoding
+    )
 
 
 def _check_options(separator: str | None, header_line: Any, skip: list[Any]) -> None:
@@ -129,24 +141,6 @@ def _check_file(path: Path) -> None:
     if path.stat().st_size == 0:
         raise ValueError(f"The file {quote(path.name)} is empty.")
     refuse_above(MAX_BYTES, path.stat().st_size, "The file")
-
-
-def _open(
-    path: Path,
-    label: str | None,
-    sought: list[str],
-    sheet: str | None,
-    encoding: str | None,
-    separator: str | None,
-    skip: list[int],
-) -> tuple[Sheet | TextFile, arff.Declared]:
-    if path.suffix.lower() in WORKBOOKS:
-        return Sheet(path, sought, sheet, skip), arff.Declared()
-    data = as_utf_8(path.read_bytes(), encoding)
-    if arff.is_arff(data):
-        text, declared = arff.as_csv(data.decode(), label)
-        return TextFile(text.encode(), sought, ",", skip), declared
-    return TextFile(data, sought, separator, skip), arff.Declared()
 
 
 def _header(

@@ -38,9 +38,16 @@ OLD_PANDAS = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
 EXACT = {"float_precision": "round_trip"} if OLD_PANDAS else {}
 
 
-def as_utf_8(content: bytes, encoding: str | None) -> bytes:
-    """The text in the named encoding or, if none is named, in the likeliest one."""
+def as_utf_8(
+    content: bytes, encoding: str | None, legacy: str | None
+) -> tuple[bytes, str]:
+    """The text, and its encoding: the named one, or else the likeliest.
+
+    `legacy` stands in for the guess, if the text is not UTF-8 or UTF-16.
+    """
     used, result = encoding or _likeliest_encoding(content), BytesIO()
+    if legacy and not encoding and used in LEGACY and legacy[:3].lower() != "utf":
+        used = encoding = legacy
     try:
         text = TextIOWrapper(BytesIO(content), used, newline="")
         while piece := text.read(PIECE):
@@ -62,9 +69,9 @@ def as_utf_8(content: bytes, encoding: str | None) -> bytes:
             f"{listing(map(quote, list(dict.fromkeys(words))[:5]))}. That is a guess. "
             f'If these are right, say so with encoding="{used}". If not, try "cp1252" '
             '(Western), "cp932" (Japanese) or your own encoding.',
-            stacklevel=5,
+            stacklevel=4,
         )
-    return unescaped(data).removeprefix(BOM_UTF8)
+    return unescaped(data).removeprefix(BOM_UTF8), used
 
 
 def _likeliest_encoding(content: bytes) -> str:
@@ -77,7 +84,7 @@ def _likeliest_encoding(content: bytes) -> str:
     found = from_bytes(sample, cp_isolation=among, threshold=10)
     # Other text is hardly ever valid UTF-8, and Japanese has characters of two bytes.
     ranked = sorted(found, key=lambda m: (m.encoding != "utf_8", _only_half_width(m)))
-    return ranked[0].encoding if ranked else "utf_8"
+    return ranked[0].encoding if ranked else "cp1252"
 
 
 def _only_half_width(match: Any) -> bool:

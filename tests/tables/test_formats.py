@@ -8,7 +8,7 @@ import pytest
 from openpyxl import load_workbook
 
 from gicaps_edu import read_table
-from gicaps_edu.tables.layout import PANDAS_READS
+from gicaps_edu.tables.layout import PANDAS_READS, read_cells
 
 VISITS = [["patient", "dose", "y"], ["A", 1, "p"], ["", 2, ""], ["", 3, "n"]]
 VISITS += [["", 4, "n"], ["B", 5, "p"], ["", "", ""], ["", 6, "n"]]
@@ -169,3 +169,18 @@ def test_a_legacy_character_far_down_a_file_is_found(read):
     content = "a,y\n" + "Rome,p\n" * 50_000 + "Zürich,n\n"
     with pytest.warns(UserWarning, match="Windows-1252, which gives 'Zürich'"):
         assert read(content.encode("cp1252"))[0]["a"].iloc[-1] == "Zürich"
+
+
+@pytest.mark.parametrize("earlier", ["cp1251", "utf-8"])
+@pytest.mark.parametrize("encoding", ["utf_8", "utf_16", "cp1251"])
+def test_an_earlier_files_encoding_replaces_the_guess(
+    tmp_path, earlier, encoding, recwarn
+):
+    (path := tmp_path / "t.csv").write_bytes("a,y\nЌ Москва,p\n".encode(encoding))
+    if (earlier, encoding) == ("utf-8", "cp1251"):
+        with pytest.raises(ValueError, match="not text in UTF-8, UTF-16, Windows"):
+            read_cells(path, "y", legacy=earlier)
+    else:
+        cells = read_cells(path, "y", legacy=earlier)
+        assert (cells.table["a"].tolist(), cells.encoding) == (["Ќ Москва"], encoding)
+    assert not recwarn
