@@ -78,7 +78,8 @@ def test_a_fitted_model_gets_its_own_columns_and_a_threshold(labels):
     (X, y), frozen = table(1), FrozenEstimator(old)
     same = RemedyClassifier(frozen).fit(X, y)
     np.testing.assert_allclose(same.predict_proba(X), old.predict_proba(X))
-    model = RemedyClassifier(frozen, capacity=0.2).fit(X.assign(ward="a"), y)
+    X = X.assign(ward="a")[["income", "ward", "age"]]
+    model = RemedyClassifier(frozen, capacity=0.2).fit(X, y)
     assert np.mean(model.predict(X) == labels[1]) == pytest.approx(0.2, abs=0.005)
     with pytest.raises(ValueError, match="cannot learn from resampled"):
         RemedyClassifier(frozen, method="SMOTE").fit(X, y)
