@@ -1,6 +1,8 @@
 """The stored lessons, for the tests that read them."""
 
+import ast
 from pathlib import Path
+from types import SimpleNamespace
 
 import nbformat
 
@@ -27,3 +29,13 @@ def tagged(name, tag):
     return [
         cell for cell in LESSONS[name].cells if tag in cell.metadata.get("tags", [])
     ]
+
+
+def functions_of(name):
+    """The functions that a notebook defines, without running its experiments."""
+    code = ast.parse("\n".join(cell.source for cell in cells(name, "code")))
+    kinds = ast.Import, ast.ImportFrom, ast.FunctionDef
+    code.body = [node for node in code.body if isinstance(node, kinds)]
+    names = {}
+    exec(compile(code, name, "exec"), names)
+    return SimpleNamespace(**names)

@@ -78,7 +78,8 @@ def test_it_holds_no_widget_state_hidden_rows_or_local_paths(name):
 def test_every_figure_has_alternative_text(name):
     for output in outputs(name):
         if "image/png" in output.get("data", {}):
-            assert len(output["metadata"]["image/png"]["alt"].split()) >= 8
+            alt = output["metadata"]["image/png"]["alt"]
+            assert len(alt) >= 40 and not alt.startswith("<Figure")
 
 
 @every_notebook
@@ -102,7 +103,7 @@ def test_a_live_figure_stands_near_a_static_one(name):
 def test_links_lead_somewhere_in_a_learners_copy(name):
     glossary = (FOLDER / "glossary.md").read_text(encoding="utf-8")
     headings = re.findall(r"^#+ (.+)$", glossary, re.MULTILINE)
-    anchors = {"", *(heading.replace(" ", "-") for heading in headings)}
+    anchors = {"", *(heading.lower().replace(" ", "-") for heading in headings)}
     text = "\n".join(cell.source for cell in cells(name, "markdown"))
     links = re.findall(r"\]\((?!https?:)([^)#]+)#?([^)]*)\)", text)
     assert any(file == "glossary.md" for file, _ in links)
