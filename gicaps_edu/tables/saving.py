@@ -54,20 +54,23 @@ def save_table(
 
     If `path` holds something else already, the file gets a number: balanced-2.csv.
     """
-    path = Path(path).expanduser()
-    if (suffix := path.suffix.lower()) not in (".csv", ".xlsx"):
-        raise ValueError(f"The name must end in .csv or .xlsx: {quote(path.name)}.")
     X, y = as_table(X, y)
-    shape = len(X) + 1, X.shape[1] + 1 + (real is not None)
-    if suffix == ".xlsx" and (shape[0] > SHEET_ROWS or shape[1] > SHEET_COLUMNS):
-        raise ValueError(
-            f"A sheet holds {SHEET_ROWS:,} rows and {SHEET_COLUMNS:,} columns, and "
-            f"this table has {shape[0]:,} and {shape[1]:,}. Save it as .csv."
-        )
     table = X.copy()
     _append(table, "label" if y.name is None else y.name, y.array)
     if real is not None:
         _append(table, MARK, _invented(X, y, *as_table(*real)))
+    return _save(Path(path).expanduser(), table)
+
+
+def _save(path: Path, table: pd.DataFrame) -> Path:
+    if (suffix := path.suffix.lower()) not in (".csv", ".xlsx"):
+        raise ValueError(f"The name must end in .csv or .xlsx: {quote(path.name)}.")
+    n_rows, n_columns = len(table) + 1, table.shape[1]
+    if suffix == ".xlsx" and (n_rows > SHEET_ROWS or n_columns > SHEET_COLUMNS):
+        raise ValueError(
+            f"A sheet holds {SHEET_ROWS:,} rows and {SHEET_COLUMNS:,} columns, and "
+            f"this table has {n_rows:,} and {n_columns:,}. Save it as .csv."
+        )
     rows = chain([table.columns], table.itertuples(index=False, name=None))
     as_bytes = _csv_bytes if suffix == ".csv" else _workbook_bytes
     return write_new(path, as_bytes([list(map(_value, row)) for row in rows]))
@@ -127,7 +130,7 @@ def _csv_bytes(rows: list[list[Any]]) -> bytes:
             f"formula, first {quote(value)} in column {quote(rows[0][place])}. Such "
             "text got a leading apostrophe. read_table takes it off again, and other "
             "programs show it. A file that ends in .xlsx needs none.",
-            stacklevel=3,
+            stacklevel=4,
         )
     file = StringIO()
     csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
@@ -205,8 +208,8 @@ def save_run(folder: str | PathLike[str], files: Mapping[str, Any]) -> SavedFile
     """Save all of `files` in a new folder inside `folder`, or none of them.
 
     The new folder is run-1, or run-2 if that holds something else, and so on. `files`
-    gives each name its content: a tidy table or a report, a model for a name that ends
-    in .joblib, or anything that prints for a name that ends in .txt.
+    gives each name its content: a DataFrame (its index is left out), a tidy table or a
+    report; a model, if the name ends in .joblib; anything that prints, if in .txt.
     """
     if not files or any(Path(name).name != name for name in files):
         raise ValueError(f"Give plain file names, without folders: {list(files)}.")
@@ -233,11 +236,13 @@ def _write(path: Path, content: Any) -> None:
         joblib.dump(content, path)
     elif path.suffix == ".txt":
         path.write_text(f"{content}\n", encoding="utf-8")
+    elif isinstance(content, pd.DataFrame):
+        _save(path, content)
     elif hasattr(content, "save"):
         content.save(path)
     else:
         raise TypeError(
-            f"{quote(path.name)} needs a tidy table or a report, and got a "
+            f"{quote(path.name)} needs a table or a report, and got a "
             f"{type(content).__name__}. A model's name ends in .joblib, and text's in "
             ".txt."
         )

@@ -204,3 +204,12 @@ def test_a_failed_export_of_figures_keeps_the_earlier_one(
     with pytest.raises(OSError, match="No space"):
         write_figures(tmp_path)
     assert {p.name: p.read_text() for p in tmp_path.iterdir()} == {"old.csv": "earlier"}
+
+
+@BOTH
+@pytest.mark.filterwarnings("ignore:A spreadsheet could run")
+def test_a_run_takes_a_dataframe_whose_text_stays_text(tmp_path, suffix):
+    ranked = pd.DataFrame({"id": ["=A1", "007"], "p": [0.9, 0.1]}, index=[8, 3])
+    (path,) = save_run(tmp_path, {f"ranked{suffix}": ranked}).values()
+    assert read_table(path, None)[0].to_dict("list") == ranked.to_dict("list")
+    assert b'"=A1' not in path.read_bytes()

@@ -224,7 +224,7 @@ def test_a_runs_files_stay_together(tmp_path):
     assert all(path.as_posix() in repr(other) for path in other.values())
     assert joblib.load(other["m.joblib"]) == [1, 2]
     assert "'Patient No'" in other["tidying.txt"].read_text("utf-8")
-    with pytest.raises(TypeError, match="needs a tidy table or a report"):
+    with pytest.raises(TypeError, match="needs a table or a report"):
         run(2, **{"more.csv": 3})
     assert sorted(p.name for p in (tmp_path / "results").iterdir()) == [
         "run-1",
