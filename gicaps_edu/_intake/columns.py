@@ -1,8 +1,8 @@
-"""What kind of values a user's column holds, and what numbers they stand for."""
+"""A column's kind, the numbers that its values stand for, and what to impute."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from enum import Enum, auto
+from enum import StrEnum
 from numbers import Real
 from typing import Any
 
@@ -12,35 +12,41 @@ from numpy.typing import NDArray
 from pandas.api.types import infer_dtype
 
 from gicaps_edu._intake import ids
-from gicaps_edu._intake.limits import MAX_CATEGORIES, MAX_VALUE, MIN_VALUE
-from gicaps_edu._intake.wording import listing, quote
+from gicaps_edu._intake.limits import MAX_VALUE, MIN_VALUE
+from gicaps_edu._intake.wording import listing
 from gicaps_edu._types import Floats, Indices, Points
 
 EXACT = 2**52  # floats hold every whole number up to here, and every difference
 GLANCE = 100  # so many values settle most columns, and spare them a full pass
 EPOCH = np.datetime64("1970-01-01")
+NO_TEXT = "missing"  # missing text is a category of its own
 IMPUTE = (
     "Impute them first, for example with scikit-learn's SimpleImputer earlier in the "
     "pipeline, or drop those rows."
 )
 
 
-class Kind(Enum):
+class Kind(StrEnum):
     """How a column takes part. Only numbers enter distances."""
 
-    FLOAT = auto()  # a new value lies between the parents'
-    WHOLE = auto()  # the same, rounded to the nearest whole number
-    FLAG = auto()  # yes or no; a new value is the nearer parent's, as for all below
-    TICK = auto()  # a flag whose "no" is a blank
-    ID = auto()  # whole numbers that name a row or a person, and say so in their name
-    DATE = auto()  # durations too
-    TEXT = auto()  # categories too, and whatever else is no number
-    MIXED = auto()  # numbers with words among them
+    FLOAT = "number"  # a synthetic value lies between the parents'
+    WHOLE = "whole number"  # the same, rounded
+    FLAG = "flag"  # yes or no; a synthetic value is the nearer parent's, as all below
+    TICK = "tick box"  # a flag whose "no" is a blank
+    ID = "ID number"  # whole numbers that name a row or a person, and are named so
+    DATE = "date"  # durations too
+    TEXT = "text"  # categories too, and whatever else is no number
+    MIXED = "numbers and text"
 
     @property
     def is_number(self) -> bool:
         """Does such a column enter distances?"""
         return self in (Kind.FLOAT, Kind.WHOLE, Kind.FLAG, Kind.TICK)
+
+    @property
+    def is_text(self) -> bool:
+        """Are such a column's values categories?"""
+        return self in (Kind.TEXT, Kind.MIXED)
 
 
 NUMBERS = {"floating", "mixed-integer-float", "decimal", "integer", "boolean"}
@@ -48,7 +54,7 @@ DATES = {"date", "datetime", "datetime64", "period", "timedelta", "timedelta64"}
 
 
 def kind_of(column: NDArray | pd.Series) -> Kind:
-    """A column's kind. Its values decide, since one gap turns counts into floats."""
+    """A column's kind, by its values: one missing value makes counts floats."""
     inferred = infer_dtype(column, skipna=True)
     if column.dtype.kind in "mM" or inferred in DATES:
         return Kind.DATE
@@ -72,23 +78,13 @@ def kind_of(column: NDArray | pd.Series) -> Kind:
     return Kind.WHOLE
 
 
-def id_advice(column: pd.Series) -> str:
-    """A sentence if a column seems to be an ID, whatever its name, or else ""."""
-    kind = kind_of(column)
-    is_text = kind is Kind.TEXT and infer_dtype(_present(column)) == "string"
-    if not is_text and kind not in (Kind.WHOLE, Kind.ID):
-        return ""
-    repeats = ids.names_groups(column)
-    return ids.advice(column.name, repeats) if repeats or ids.names_rows(column) else ""
-
-
 def number_columns(X: pd.DataFrame) -> list[Any]:
     """The names of the columns that hold numbers. Flags count as numbers."""
     return [name for name, column in X.items() if kind_of(column).is_number]
 
 
 def as_floats(column: NDArray | pd.Series, kind: Kind) -> Floats:
-    """Numbers as floats and dates as seconds, with NaN for every sort of gap."""
+    """Numbers as floats and dates as seconds, with NaN for every missing value."""
     if kind is Kind.DATE:
         return _seconds(pd.Series(column))
     values, missing = np.asarray(column), np.asarray(pd.isna(column))
@@ -96,29 +92,6 @@ def as_floats(column: NDArray | pd.Series, kind: Kind) -> Floats:
         blank = 0.0 if kind is Kind.TICK else np.nan
         return np.where(missing, blank, values).astype(float)
     return values.astype(float, copy=False)
-
-
-def stray_text(name: Any, column: NDArray | pd.Series) -> str:
-    """A sentence if words keep a column of numbers from being one, or else ""."""
-    kind = kind_of(column)
-    if kind is Kind.MIXED:
-        present = _present(column)
-        return (
-            f"Column {name!r} mixes numbers with other values, such as "
-            f"{present[~_are_numbers(present)][0]!r}. Make it numbers with "
-            "pandas.to_numeric, or text with .astype(str)."
-        )
-    if kind is not Kind.TEXT or infer_dtype(column, skipna=True) != "string":
-        return ""
-    distinct = pd.Series(pd.unique(_present(column)), dtype=object)
-    is_number = pd.to_numeric(distinct, errors="coerce").notna()
-    if len(distinct) <= MAX_CATEGORIES or is_number.mean() < 0.9:
-        return ""
-    example = [*distinct[~is_number], distinct[0]][0]
-    return (
-        f"Column {name!r} looks like numbers but holds text, such as "
-        f"{quote(example)}, so it is read as categories. pd.to_numeric converts it."
-    )
 
 
 def check_values(
@@ -158,6 +131,49 @@ def zero_one_columns(numbers: Points) -> Indices:
 def too_large_for_floats(whole: NDArray) -> bool:
     """Would floats round some of these whole numbers?"""
     return max(int(whole.max()), -int(whole.min())) > EXACT
+
+
+def learn_fills(train: pd.DataFrame) -> dict[Any, Any]:
+    """For each column, a possible value to impute."""
+    return {name: _fill_for(column) for name, column in train.items()}
+
+
+def fill(X: pd.DataFrame, fills: Mapping[Any, Any]) -> pd.DataFrame:
+    """A copy of X with no missing value."""
+    X = X.copy()
+    for j, (name, column) in enumerate(X.items()):
+        if name in fills and column.isna().any():
+            X.isetitem(j, _filled(column, fills[name]))
+    return X
+
+
+def _fill_for(column: pd.Series) -> Any:
+    kind, present = kind_of(column), column.dropna()
+    if kind.is_text:
+        return NO_TEXT
+    if kind is Kind.TICK:
+        return False if isinstance(present.iloc[0], bool | np.bool_) else 0
+    if present.empty:
+        return NO_TEXT if kind is Kind.DATE else 0.0
+    values = as_floats(present, kind)
+    if kind is Kind.FLOAT and column.dtype.kind == "f":
+        return float(np.median(values))
+    # The lower of two middle values: their mean could be half a smoker.
+    return present.iloc[np.argsort(values)[(len(values) - 1) // 2]]
+
+
+def _filled(column: pd.Series, value: Any) -> pd.Series:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        if value not in column.cat.categories:
+            column = column.cat.add_categories([value])
+    elif column.dtype == object or (
+        isinstance(value, str) and column.dtype != "string"
+    ):
+        return column.astype(object).where(column.notna(), value)
+    try:
+        return column.fillna(value)
+    except (TypeError, ValueError):  # new rows hold the column in a narrower type
+        return column.astype(object).where(column.notna(), value).infer_objects()
 
 
 def _zero_one(numbers: Points) -> Any:

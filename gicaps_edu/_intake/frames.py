@@ -1,5 +1,6 @@
 """Whatever holds a user's rows, as pandas or NumPy, and back again."""
 
+from collections.abc import Callable
 from typing import Any
 
 import narwhals as nw
@@ -108,6 +109,14 @@ def take_rows(data: Any, rows: Indices, renumber: bool = False) -> Any:
             rows
         ].to_native()
     return np.asarray(data).take(rows, axis=0)
+
+
+def by_value(column: pd.Series, convert: Callable[[pd.Series], Any]) -> pd.Series:
+    """Convert each distinct value once. Most columns of text have few."""
+    codes = pd.factorize(column, use_na_sentinel=False)[0]
+    is_first = np.diff(np.maximum.accumulate(codes), prepend=-1) > 0
+    converted = pd.Series(convert(column[is_first].astype(object)))
+    return converted.take(codes).set_axis(column.index).rename(column.name)
 
 
 def is_other_frame(X: Any) -> bool:

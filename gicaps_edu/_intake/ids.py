@@ -1,4 +1,4 @@
-"""Is a column an ID? Its values decide, and its name settles the doubtful cases."""
+"""Is a column an ID? Its values raise the question, and only its name settles it."""
 
 import re
 from typing import Any
@@ -7,30 +7,35 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from gicaps_edu._intake.wording import quote
-
 FEW = 10  # so few values may all differ by chance, and may be categories
 SURE = re.compile(r"(^| )(id|uuid|identifier|mrn)$|^id ")
-MAYBE = re.compile(r"(^| )(no|nr|num|number|code|key|#)$|(番号|コード|编号)$")
+CODE = re.compile(r"(^| )(no|nr|code|key|#)$|(番号|コード|编号)$")
+MAYBE = re.compile(r"(^| )(num|number)$")
 COUNTER = re.compile(r"unnamed \d+|index|level 0|row")
 WHO = (
     r"(patient|paciente|subj|subject|proband|participant|respondent|person|cust|"
     r"customer|kunde|client|student|user|household|account|case|record|"
-    r"患者|被験者|顧客|症例|カルテ)(s|e|n|en)?"
+    r"患者|被験者|顧客|症例|カルテ)"
 )
-# "patient no" says whose row it is, and "patient visit number" does not.
+# "patient no" says whose row it is. "patients" and "patient visit number" are counts.
 WHOSE = re.compile(
-    rf"(^{WHO}|{WHO} ?(id|name|no|nr|num|number|nummer|code|key|#|番号|コード|编号)"
-    r"|^(p|pt|pat|s|u)id)$"
+    rf"(^{WHO}|^(p|pt|pat|s|u)id|{WHO}(s|e|n|en)? ?"
+    r"(id|name|no|nr|num|number|nummer|code|key|#|番号|コード|编号))$"
 )
 SCALE = re.compile(r"\b(year|month|week|day|hour|age|dose)s?\b|年度?$|年齢")
 
 
 def named_like_an_id(name: Any) -> bool:
     """Could this be the name of an ID? "NO" could, but it is also a gas."""
+    return named_as_an_id(name, repeats=False) or bool(MAYBE.search(_words(name)))
+
+
+def named_as_an_id(name: Any, repeats: bool) -> bool:
+    """Does the name leave no doubt? A "code" that repeats may be a category."""
     words = _words(name)
-    ends = (pattern.search(words) for pattern in (SURE, MAYBE, WHOSE))
-    return bool(COUNTER.fullmatch(words) or any(ends))
+    if SURE.search(words) or WHOSE.search(words):
+        return True
+    return not repeats and bool(COUNTER.fullmatch(words) or CODE.search(words))
 
 
 def names_rows(column: pd.Series) -> bool:
@@ -63,7 +68,7 @@ def names_groups(column: pd.Series) -> bool:
     n = len(sizes)
     if n == len(values) or n <= min(FEW, len(values) / 2) or n < 3:
         return False
-    if SURE.search(words) or WHOSE.search(words):
+    if named_as_an_id(column.name, repeats=True):
         return True
     together = np.count_nonzero(np.diff(pd.factorize(values)[0])) == n - 1
     even = sizes.nunique() == 1
@@ -75,20 +80,6 @@ def names_groups(column: pd.Series) -> bool:
         return bool(together and even and not SCALE.search(words))
     stems = sizes.index.astype(str).str.replace(r"\d+$", "#", regex=True)
     return bool(together or even or (stems.nunique() == 1 and len(stems[0]) > 1))
-
-
-def advice(name: Any, repeats: bool) -> str:
-    """What to do with an ID."""
-    if repeats:
-        return (
-            f"{quote(name)} is an ID that several rows share, as one patient's visits "
-            f"do. It is no feature: give it as groups={quote(name)}, so that those "
-            "rows stay on one side of every split."
-        )
-    return (
-        f"{quote(name)} tells rows apart, as an ID or a saved index does. It says "
-        "nothing about new rows, and in a sorted file it gives the label away. Drop it."
-    )
 
 
 def _words(name: Any) -> str:

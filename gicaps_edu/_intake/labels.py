@@ -13,6 +13,7 @@ from pandas.api.types import infer_dtype
 from scipy import sparse
 
 from gicaps_edu._intake.frames import as_series
+from gicaps_edu._intake.source import place_of
 from gicaps_edu._types import Indices
 
 MANY_VALUES = 20  # with more, numbers may be measurements
@@ -74,7 +75,8 @@ class Labels:
             where = "y" if column is None else f"The label column {column!r}"
             raise ValueError(
                 f"{where} has {len(missing):,} missing, blank or infinite label(s), "
-                f"the first at position {missing[0]}. Fill them in, or drop those rows."
+                f"the first at {place_of(y, missing[0])}. Fill them in, or drop "
+                "those rows."
             )
         if text := measurements(self.names, np.bincount(self.codes)):
             raise ValueError(f"Unknown label type: continuous. {text}")

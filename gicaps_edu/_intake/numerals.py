@@ -58,14 +58,15 @@ class Numerals:
     Texts are judged by their shapes, of which there are few: 23.75 has the shape 11.11.
     """
 
-    def __init__(self, texts: Iterable[str]) -> None:
+    def __init__(self, texts: Iterable[str], known: bool = False) -> None:
+        """If the column is `known` to hold numbers, (5) is negative even alone."""
         joined = "\0".join("" if text in NO_NUMBER else text for text in texts)
         self.joined = joined if joined.isascii() else replaced(joined, TO_ASCII)
         self.shapes = self.joined.encode().translate(ONES).decode().split("\0")
         shapes = set(self.shapes) - {""}
         self.zeros = set(filter(ZERO.fullmatch, shapes))
         self.bare = {shape: shape for shape in shapes - self.zeros}
-        self._drop_brackets()
+        self._drop_brackets(known)
         self.percent = self._drop_unit() == "%"
         self.fits = {
             mark: {shape for shape, bare in self.bare.items() if number.fullmatch(bare)}
@@ -73,10 +74,10 @@ class Numerals:
         }
         self.stray = self.bare.keys() - self.fits["."] - self.fits[","]
 
-    def _drop_brackets(self) -> None:
+    def _drop_brackets(self, known: bool) -> None:
         """Make (5) negative, unless all are so written, as the items of a list are."""
         found = {s: match for s in self.bare if (match := NEGATIVE.fullmatch(s))}
-        if len(found) < len(self.bare) or any(map(UNIT.search, found)):
+        if known or len(found) < len(self.bare) or any(map(UNIT.search, found)):
             self.bare |= {shape: m.expand(r"-\1\2\3") for shape, m in found.items()}
 
     def _drop_unit(self) -> str:
@@ -127,6 +128,13 @@ class Numerals:
         if self.percent:  # 0.07 exactly, which 7 * 0.01 is not
             return np.array([float(Decimal(text) / 100) for text in texts])
         return texts.astype(float)
+
+
+def values_of(text: str) -> set[float]:
+    """Each number that a reader of files could make of a text."""
+    one = Numerals([text], known=True)
+    marks = (mark for mark in NUMBER if one.fits[mark] or one.zeros)
+    return {float(one.values(mark)[0]) for mark in marks}
 
 
 def proved_marks(columns: Iterable[Numerals]) -> set[str]:

@@ -11,7 +11,7 @@ NEW = -1
 
 
 def identical_rows(X: Any) -> Indices:
-    """A group number for each row, shared by rows that are equal, gaps included."""
+    """A group number for each row, shared by equal rows. Missing equals missing."""
     group = np.zeros(len(X), dtype=np.intp)
     for _, column in pd.DataFrame(X).items():
         codes = _codes(column)
@@ -24,7 +24,7 @@ def identical_rows(X: Any) -> Indices:
 def find_origins(
     X: pd.DataFrame, y: pd.Series, X_after: pd.DataFrame, y_after: pd.Series
 ) -> Indices:
-    """For each resampled row, its position in X, or NEW if it was invented.
+    """For each resampled row, its position in X, or NEW if it is synthetic.
 
     A real row counts as often as X holds it. Further copies of it are new.
     """

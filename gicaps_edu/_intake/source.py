@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from gicaps_edu._intake.wording import places
 from gicaps_edu._types import Indices
 
 KEY = "source"
@@ -29,12 +30,11 @@ class Source(str):
         return str, (str(self),)
 
 
-def remember(
-    X: pd.DataFrame, name: str, lines: Indices, not_data: Mapping[int, str]
-) -> None:
-    """Note on a table that was just read where it, and each of its rows, came from."""
+def remember(X: Any, name: str, lines: Indices, not_data: Mapping[int, str]) -> None:
+    """Note on a table or column that was just read where each of its rows came from."""
     source = Source(name)
-    source.table, source.lines, source.not_data = X.copy(deep=False), lines, not_data
+    source.table = pd.DataFrame(X).copy(deep=False)
+    source.lines, source.not_data = lines, not_data
     X.attrs[KEY] = source
 
 
@@ -57,8 +57,9 @@ def source_lines(X: Any) -> Indices | None:
     reset, so their values must bear it out.
     """
     source = getattr(X, "attrs", {}).get(KEY)
-    if not isinstance(source, Source) or not isinstance(X, pd.DataFrame):
+    if not isinstance(source, Source):
         return None
+    X = pd.DataFrame(X)
     if X.index.dtype.kind not in "iu" or X.columns.has_duplicates:
         return None
     rows = source.table.index.get_indexer(X.index)
@@ -71,6 +72,11 @@ def source_lines(X: Any) -> Indices | None:
     return None
 
 
+def place_of(values: Any, row: int) -> str:
+    """Such as "line 9" for a row of a file's column, or else "position 7"."""
+    return places([row], source_lines(values))
+
+
 def not_data(X: Any) -> dict[int, str]:
     """What each row is, by its position in X, that seemed to be a total or a note."""
     if (lines := source_lines(X)) is None:
@@ -81,7 +87,7 @@ def not_data(X: Any) -> dict[int, str]:
 
 
 def _same(read: pd.Series, now: pd.Series) -> bool:
-    """Are the values as they were read? Gaps may have been filled since."""
+    """Are the values as they were read? Missing ones may have been imputed."""
     held = read.notna().to_numpy()
     before, after = (np.asarray(values[held]) for values in (read, now))
     return not pd.isna(after).any() and np.array_equal(before, after)

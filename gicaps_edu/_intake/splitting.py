@@ -133,12 +133,18 @@ def split_rule(
     ids = [codes_of(one, "groups", len(X))[0] for one in groups]
     if not ids:
         return SplitRule(None, copies, copies, times, equal_together)
-    by_id = _joined(ids)
-    units = _joined([by_id, copies])
+    by_id = joined(ids)
+    units = joined([by_id, copies])
     # Equal rows may chain a few large groups into one. Then `apart` removes them.
     if _count(units) < FEW or _crowded(classes, by_id, units).any():
         units = by_id
     return SplitRule(by_id, copies, units, times, equal_together)
+
+
+def group_numbers(ids: pd.Series) -> Indices:
+    """A number for each ID. A row without one is a group of its own."""
+    codes = pd.factorize(ids)[0]
+    return pd.factorize(np.where(codes < 0, -1 - np.arange(len(ids)), codes))[0]
 
 
 def forward_splits(times: Indices, n_splits: int) -> list[Split]:
@@ -239,7 +245,7 @@ def _crowded(classes: Indices, before: Indices, after: Indices) -> Mask:
     return np.array(crowded)
 
 
-def _joined(links: list[Indices]) -> Indices:
+def joined(links: list[Indices]) -> Indices:
     """Rows that share a number in any of `links`, directly or through other rows."""
     n, k = len(links[0]), len(links)
     rows = np.tile(np.arange(n), k)

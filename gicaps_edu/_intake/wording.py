@@ -5,6 +5,34 @@ from textwrap import fill
 from typing import Any
 from unicodedata import normalize
 
+import numpy as np
+import pandas as pd
+
+LINE = "line"  # the name of an index that holds a file's line numbers
+
+
+class BadValue(ValueError):
+    """A value that cannot be read."""
+
+    def __init__(self, message: str, line: int | None = None) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+def refuse(column: pd.Series, wrong: Any, why: str) -> None:
+    """Stop, if any value is `wrong`, and name the first."""
+    if np.any(wrong):
+        message = f"Column {quote(column.name)} has {first(column, wrong)}, {why}"
+        is_line = column.index.name == LINE
+        raise BadValue(message, column.index[np.argmax(wrong)] if is_line else None)
+
+
+def first(column: pd.Series, rows: Any) -> str:
+    """The first of these rows' values, with its line if that is known."""
+    row = int(np.argmax(rows))
+    line = f" on line {column.index[row]}" if column.index.name == LINE else ""
+    return quote(column.iloc[row]) + line
+
 
 def quote(name: Any) -> str:
     """A user's name or value in quotes, cut short if it is long."""

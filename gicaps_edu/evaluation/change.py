@@ -10,9 +10,15 @@ from sklearn import config_context
 from sklearn.base import clone
 from sklearn.decomposition import PCA
 
-from gicaps_edu._intake.columns import Kind, as_floats, kind_of, number_columns
+from gicaps_edu._intake.columns import (
+    Kind,
+    as_floats,
+    fill,
+    kind_of,
+    learn_fills,
+    number_columns,
+)
 from gicaps_edu._intake.frames import as_table
-from gicaps_edu._intake.gaps import fill, learn_fills
 from gicaps_edu._intake.labels import Labels
 from gicaps_edu._intake.limits import MAX_CLASSES
 from gicaps_edu._intake.origins import NEW, find_origins

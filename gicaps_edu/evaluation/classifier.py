@@ -12,8 +12,6 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from gicaps_edu._intake.frames import as_frame
-from gicaps_edu._intake.ticks import as_flags, marks_of
-from gicaps_edu._intake.wording import listing, quote
 from gicaps_edu._types import Floats, Indices, Seed, generator
 from gicaps_edu.evaluation import goals, models
 from gicaps_edu.evaluation.goals import Goal
@@ -124,7 +122,7 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
         self._learn(Training(study, model, seed))
         self.n_features_in_ = study.X.shape[1]
         self.columns_, self.given_columns_ = study.X.columns, as_frame(X).columns
-        self.marks_ = marks_of(X)
+        self.schema_ = study.schema
         self.__dict__.pop("feature_names_in_", None)  # left by an earlier fit
         if all(isinstance(name, str) for name in self.columns_):
             self.feature_names_in_ = np.array(self.columns_, dtype=object)
@@ -272,27 +270,7 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
         """New rows for the model. Columns are found by name, if they have names."""
         check_is_fitted(self, "columns_")
         X = models.as_input(self.learner_.model, X)
-        table, columns = as_frame(_checked(X)), self.columns_
-        if _has_names(table.columns) and _has_names(self.given_columns_):
-            if missing := [name for name in columns if name not in table.columns]:
-                raise ValueError(
-                    f"X lacks columns that the model learnt from: "
-                    f"{listing(map(quote, missing))}."
-                )
-        elif table.shape[1] == len(columns):
-            table = table.set_axis(columns, axis=1)
-        elif table.shape[1] == len(self.given_columns_):
-            table = table.set_axis(self.given_columns_, axis=1)
-        else:
-            raise ValueError(
-                f"X has {table.shape[1]} features, but RemedyClassifier is expecting "
-                f"{len(columns)} features as input."
-            )
-        if not table.columns.equals(columns):
-            table = table[list(columns)]
-        if table.shape[1] != len(columns):
-            raise ValueError("Two columns share a name, so they cannot be told apart.")
-        return as_flags(table, self.marks_)
+        return self.schema_.apply(X if isinstance(X, dict | pd.Series) else _checked(X))
 
 
 def seed_of(random_state: Seed) -> int:

@@ -18,10 +18,10 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from gicaps_edu._intake.columns import Kind, as_floats, check_values, kind_of
+from gicaps_edu._intake.dates import read_dates
 from gicaps_edu._intake.limits import MAX_CATEGORIES, MAX_VALUE
 from gicaps_edu._types import Indices, Mask, Points
 from gicaps_edu.evaluation import models
-from gicaps_edu.tables.dates import read_dates
 
 MAX_VALUES = 500_000_000  # 4 GB of floats
 MAX_OWN_CATEGORIES = 255  # as many as HistGradientBoostingClassifier takes

@@ -7,23 +7,17 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_scalar
 
-from gicaps_edu._intake.columns import (
-    Kind,
-    as_floats,
-    check_values,
-    id_advice,
-    kind_of,
-    stray_text,
-)
+from gicaps_edu._intake.columns import as_floats, check_values
+from gicaps_edu._intake.dates import time_ranks
 from gicaps_edu._intake.frames import as_frame, refuse_shuffled
-from gicaps_edu._intake.ids import named_like_an_id
+from gicaps_edu._intake.guessing import schema_of
 from gicaps_edu._intake.labels import Labels, codes_of
 from gicaps_edu._intake.limits import MAX_CLASSES
-from gicaps_edu._intake.splitting import Split, SplitRule, split_rule
+from gicaps_edu._intake.schema import Schema
+from gicaps_edu._intake.splitting import Split, SplitRule, group_numbers, split_rule
 from gicaps_edu._intake.wording import listing, quote
 from gicaps_edu._types import Indices, Mask
 from gicaps_edu.evaluation.preparation import check_size
-from gicaps_edu.tables.order import time_ranks
 
 EACH_CLASS = "each class in turn"
 
@@ -37,6 +31,7 @@ class Study:
     labels: np.ndarray  # the user's own
     rows: Indices  # positions in the user's table
     rule: SplitRule
+    schema: Schema
     positive: Any = None  # one of y; None if each class is positive in turn
     positive_label: Any = EACH_CLASS
     notes: tuple[str, ...] = ()
@@ -75,24 +70,20 @@ class Study:
         return pd.Series(self.rule.units).groupby(self.y).nunique()
 
     def cautions(self) -> list[str]:
-        """What to warn of: the notes, and any feature that seems to be an ID."""
-        # Measurements differ in every row too, once stray words have made them text.
-        ids = (
-            id_advice(column)
-            for name, column in self.X.items()
-            if named_like_an_id(name) or not stray_text(name, column)
-        )
-        return [text for text in (" ".join(self.notes), *ids) if text]
+        """What to warn of: the notes on rows, and those on columns."""
+        return [text for text in (" ".join(self.notes), *self.schema.notes) if text]
 
     def label(self, value: Any) -> Any:
         """The user's label for one of y."""
         return pd.Series(self.labels[self.y == value][:1]).tolist()[0]
 
 
-def new_study(X: Any, y: Any, groups: Any = None, order: Any = None) -> Study:
+def new_study(
+    X: Any, y: Any, groups: Any = None, order: Any = None, keep: Any = ()
+) -> Study:
     """Read X and y. A column that gives the groups or the order is no feature."""
     table, beside = as_frame(X), {"groups": groups, "order": order}
-    named: list = []
+    roles: dict = {}
     labels = Labels(y, len(table))
     for name, values in ({"y": y} | beside).items():
         refuse_shuffled(X, values, name)
@@ -102,8 +93,13 @@ def new_study(X: Any, y: Any, groups: Any = None, order: Any = None) -> Study:
                 raise ValueError(
                     f"{name}={values!r} is not among the columns: {columns}."
                 )
-            beside[name], named = table[values], [*named, values]
-    table = as_frame(table.drop(columns=named)) if named else table
+            beside[name] = table[values]
+            roles[values] = "group" if name == "groups" else "time"
+    schema = schema_of(table, roles, keep, groups_given=groups is not None)
+    ids = [group_numbers(table[n]) for n in schema.named("group") if n in table]
+    if groups is not None:
+        ids = [codes_of(beside["groups"], "groups", len(table))[0]]
+    table = schema.apply(table)
     if (n_classes := len(labels.names)) > MAX_CLASSES:
         raise ValueError(
             f"y must hold 2 to {MAX_CLASSES:,} classes, and holds {n_classes:,}."
@@ -111,17 +107,13 @@ def new_study(X: Any, y: Any, groups: Any = None, order: Any = None) -> Study:
     largest = int(np.bincount(labels.codes).max())
     check_size(largest * n_classes, table.shape[1])  # once oversampled
     check_size(len(table), n_classes)  # a risk for each row and class
-    notes = _check_columns(table)
-    table = table.apply(_one_kind) if notes else table
-    ids = (
-        [] if groups is None else [codes_of(beside["groups"], "groups", len(table))[0]]
-    )
+    _check_columns(table, schema)
     # A group for every row is how a user says that equal rows are separate cases.
     separate = any(one.max() == len(table) - 1 for one in ids)
     times = None if order is None else time_ranks(beside["order"], len(table))
     rule = split_rule(table, labels.codes, ids, times, equal_together=not separate)
     y, values = np.asarray(labels.plain), np.asarray(labels.values)
-    return Study(table, y, values, np.arange(len(table)), rule, notes=notes)
+    return Study(table, y, values, np.arange(len(table)), rule, schema)
 
 
 def without_small_classes(study: Study, n_splits: int, positive: Any) -> Study:
@@ -165,22 +157,10 @@ def with_positive(study: Study, positive: Any, miss_cost: float | None) -> Study
     return replace(study, positive=classes[c], positive_label=labels[c])
 
 
-def _check_columns(table: pd.DataFrame) -> tuple[str, ...]:
-    """Refuse numbers that cannot be used, and give a note for each doubtful column."""
-    numbers, names, notes = [], [], []
-    for name, column in table.items():
-        if column.dtype.kind == "c":
-            raise ValueError(f"Column {name!r} is complex. Split it into two.")
-        if (kind := kind_of(column)).is_number:
-            numbers.append(as_floats(column, kind))
-            names.append(name)
-        else:
-            notes.append(stray_text(name, column))
+def _check_columns(table: pd.DataFrame, schema: Schema) -> None:
+    """Refuse numbers that cannot be used."""
+    for name in table.select_dtypes("complex"):
+        raise ValueError(f"Column {name!r} is complex. Split it into two.")
+    names = [name for name in table if schema[name].kind.is_number]
+    numbers = [as_floats(table[name], schema[name].kind) for name in names]
     check_values(np.array(numbers).T, names, gaps_allowed=True)
-    return tuple(filter(None, notes))
-
-
-def _one_kind(column: pd.Series) -> pd.Series:
-    """Numbers with words among them are text, even in a fold without the words."""
-    is_mixed = kind_of(column) is Kind.MIXED
-    return column.map(str, na_action="ignore") if is_mixed else column

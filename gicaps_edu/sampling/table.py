@@ -14,7 +14,6 @@ from gicaps_edu._intake.columns import (
     as_floats,
     check_values,
     kind_of,
-    stray_text,
     too_large_for_floats,
     zero_one_columns,
 )
@@ -125,7 +124,10 @@ class Table:
         kinds = [kind_of(self._column(j)) for j in range(self.n_columns)]
         if Kind.MIXED in kinds:
             j = kinds.index(Kind.MIXED)
-            raise ValueError(stray_text(self.names[j], self._column(j)))
+            raise ValueError(
+                f"Column {self.names[j]!r} mixes numbers with other values. Make it "
+                "numbers with tidy or pandas.to_numeric, or text with .astype(str)."
+            )
         return kinds
 
     def _numbers(self) -> Points:

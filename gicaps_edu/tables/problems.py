@@ -1,21 +1,27 @@
 """What to know about a table before resampling it."""
 
 from collections.abc import Iterator
+from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from gicaps_edu._intake.columns import as_floats, kind_of, number_columns
+from gicaps_edu._intake.columns import Kind, as_floats, kind_of, number_columns
 from gicaps_edu._intake.frames import as_table
+from gicaps_edu._intake.guessing import Finding, examine
 from gicaps_edu._intake.labels import is_blank, measurements
 from gicaps_edu._intake.origins import identical_rows
+from gicaps_edu._intake.schema import recorded
 from gicaps_edu._intake.source import not_data, source_lines
 from gicaps_edu._intake.wording import bullets, counted, listing, places, plain, quote
 from gicaps_edu._types import Indices, Mask
-from gicaps_edu.tables.suspects import suspect_columns
+from gicaps_edu.tables.saving import MARK
 
 SCALE_RATIO = 20  # a column this much narrower gives 1/400 of a squared distance
+LEAK_VALUES = 20  # a measurement that separates the classes may simply be a good one
+LEAK_ERRORS = 0.05  # of a class's rows
+ROWS_PER_VALUE = 5  # with fewer, any column would seem to predict the label
 
 
 class Problem(NamedTuple):
@@ -42,9 +48,9 @@ def find_problems(X: Any, y: Any, *, n_splits: int = 5) -> Problems:
     """Point out what would mislead a sampler, or a validation with `n_splits` folds.
 
     Nothing is changed: `tidy` does that. The kinds are "not data", "id", "constant",
-    "invented rows", "leak", "tick", "numbers as text", "dates as text", "label
-    spelling", "missing label", "missing", "infinite", "repeated rows", "measurements",
-    "one class", "small class" and "scale".
+    "invented rows", "leak", "tick", "numbers as text", "dates as text", "category
+    spelling", "label spelling", "missing label", "missing", "infinite", "repeated
+    rows", "measurements", "one class", "small class" and "scale".
     """
     X, y = as_table(X, y)
     lines = source_lines(X)
@@ -57,7 +63,7 @@ def find_problems(X: Any, y: Any, *, n_splits: int = 5) -> Problems:
         )
         for row, what in not_data(X).items()
     )
-    problems += (Problem(k, (name,), text) for k, name, text in suspect_columns(X, y))
+    problems += (Problem(f.kind, (name,), f.text) for name, f in suspects(X, y).items())
     X = X.drop(columns=problems.columns("id"))  # an ID would hide repeated rows
     problems += _labels(y, lines)
     problems += _values(X.drop(columns=problems.columns("tick")), lines)
@@ -65,6 +71,32 @@ def find_problems(X: Any, y: Any, *, n_splits: int = 5) -> Problems:
     problems += _class_sizes(y, n_splits)
     problems += _scales(numbers_of(X))
     return problems
+
+
+def suspects(X: pd.DataFrame, y: pd.Series) -> dict[Any, Finding]:
+    """By column: is it useless, does it leak the label, or is it not what it seems?"""
+    schema, classes = recorded(X), pd.factorize(y)[0]
+    findings = examine(X, schema)
+    for name, values in X.items():
+        codes, said = identical_rows(values.to_frame()), quote(name)
+        left_out = schema[name]._replace(role="left out")
+        if not codes.any():
+            what = "has one value in every row" if values.count() else "is empty"
+            findings[name] = Finding("constant", f"{said} {what}. Drop it.", left_out)
+        elif name == MARK and kind_of(values) is Kind.FLAG:
+            text = (
+                f"{said} marks {counted(int(values.sum()))} as synthetic. Scores on "
+                "such rows are too good: start from the table before resampling."
+            )
+            findings[name] = Finding("invented rows", text, left_out)
+        elif (by_value := _tells(codes, classes)) or _tells(values.isna(), classes):
+            how = "" if by_value else " by its missing values"
+            text = (
+                f"{said} gives the label away{how}. If it is known only once the label "
+                "is, drop it."
+            )
+            findings[name] = Finding("leak", text, left_out)
+    return {name: findings[name] for name in X if name in findings}
 
 
 def numbers_of(X: pd.DataFrame) -> pd.DataFrame:
@@ -91,6 +123,35 @@ def spellings(y: pd.Series) -> list[dict[Any, int]]:
     return [labels for labels in alike.values() if len(labels) > 1]
 
 
+def slips(y: pd.Series) -> Iterator[tuple[str, Mask]]:
+    """A sentence and the rows, for "ill." beside "ill", or "N" beside "No"."""
+    sizes = class_sizes(y)
+    labels = sizes[[isinstance(label, str) for label in sizes.index]].nlargest(50)
+    for usual, odd in combinations(labels.index, 2):
+        a, b = plain(usual), plain(odd)
+        is_initial = b.isalpha() and b == a[:1] and labels[odd] <= labels[usual] / 10
+        if a != b and (is_initial or a.rstrip(".,;:!?") == b.rstrip(".,;:!?") != ""):
+            text = (
+                f"{quote(odd)} ({labels[odd]:,}) may be a slip for {quote(usual)} "
+                f"({labels[usual]:,}). If so, give tidy merge={{{odd!r}: {usual!r}}}."
+            )
+            yield text, y.isin([odd]).to_numpy()
+
+
+def _tells(values: Any, classes: Indices) -> bool:
+    """Can one of the classes be told from these few values, almost without error?"""
+    values = np.asarray(values, dtype=int)
+    n_values = values.max() + 1
+    if not 1 < n_values < min(LEAK_VALUES, len(values) / ROWS_PER_VALUE + 1):
+        return False
+    rows = np.zeros((n_values, classes.max() + 2))
+    np.add.at(rows, (values, classes), 1)
+    rows = rows[:, :-1]  # the last column took the rows without a label
+    errors = np.minimum(rows, rows.sum(axis=1, keepdims=True) - rows).sum(axis=0)
+    sizes = np.minimum(rows.sum(axis=0), rows.sum() - rows.sum(axis=0))
+    return bool(np.any((sizes >= ROWS_PER_VALUE) & (errors <= LEAK_ERRORS * sizes)))
+
+
 def _see(rows: Any, lines: Indices | None) -> str:
     return f"See {places(np.flatnonzero(rows), lines)}."
 
@@ -104,6 +165,8 @@ def _labels(y: pd.Series, lines: Indices | None) -> Iterator[Problem]:
             f"different classes. If they are one, spell them alike. {_see(odd, lines)}"
         )
         yield Problem("label spelling", (), text)
+    for text, rows in slips(y):
+        yield Problem("label spelling", (), f"{text} {_see(rows, lines)}")
     if (rows := unlabelled(y)).any():
         text = (
             f"The label is missing in {counted(rows.sum())}. Fill it in, or drop such "
@@ -115,8 +178,8 @@ def _labels(y: pd.Series, lines: Indices | None) -> Iterator[Problem]:
 def _values(X: pd.DataFrame, lines: Indices | None) -> Iterator[Problem]:
     gaps = X.loc[:, X.notna().any()].isna()
     for kind, cells, remedy in [
-        ("missing", gaps, "Fill them in inside each fold, or leave the column out."),
-        ("infinite", np.isinf(numbers_of(X)), "Mend them, or treat them as missing."),
+        ("missing", gaps, "Impute them inside each fold, as RemedyClassifier does."),
+        ("infinite", np.isinf(numbers_of(X)), "Fix them, or treat them as missing."),
     ]:
         counts = cells.sum()
         if len(counts := counts[counts > 0]):
@@ -167,6 +230,6 @@ def _scales(numbers: pd.DataFrame) -> Iterator[Problem]:
         text = (
             f"{quote(widest)} spreads {ratio:{',.0f' if ratio < 1e9 else '.0e'}} times "
             f"as widely as {quote(narrowest)}, so it would decide which rows are "
-            "neighbours. Standardise, as GICaPS(standardize=True) does."
+            "neighbours. Standardise before SMOTE; GICaPS does so itself."
         )
         yield Problem("scale", (widest, narrowest), text)

@@ -1,5 +1,6 @@
-"""Read a table as a spreadsheet saved it."""
+"""Read a table as a spreadsheet saved it, and record how it was read."""
 
+import codecs
 import re
 import warnings
 from collections.abc import Iterable, Mapping
@@ -7,16 +8,17 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
+from pandas.api.types import is_list_like
 
-from gicaps_edu._intake.numerals import NO_NUMBER, Numerals, is_numeral, proved_marks
+from gicaps_edu._intake.columns import Kind
+from gicaps_edu._intake.numerals import is_numeral
+from gicaps_edu._intake.schema import KEY, Column, Schema, as_text, matching_names
 from gicaps_edu._intake.source import remember
-from gicaps_edu._intake.wording import counted, listing, quote
-from gicaps_edu.tables.cells import NO_VALUE, BadLine, Cells, Column
+from gicaps_edu._intake.wording import LINE, BadValue, counted, listing, plain, quote
+from gicaps_edu.tables.cells import Cells
 from gicaps_edu.tables.layout import read_cells
-from gicaps_edu.tables.options import Choices, check_options, gather_choices
-from gicaps_edu.tables.values import read_features, read_labels
+from gicaps_edu.tables.values import Reader, read_labels
 
 NO_LABEL = "(no label)"
 
@@ -35,11 +37,12 @@ def read_table(
     numbers: Iterable[str] = (),
     dates: Iterable[str] | Mapping[str, str] = (),
     skip_lines: Iterable[int] = (),
+    like: Any = None,
 ) -> tuple[pd.DataFrame, pd.Series]:
     """The features X and the labels y in a CSV, TSV, ARFF or KEEL file, or a workbook.
 
     Every row that holds a value comes back. The options are needed only where a
-    message asks for them.
+    message asks for them. X records how it was read, and a model remembers that.
 
     Parameters
     ----------
@@ -47,7 +50,7 @@ def read_table(
         The file.
     label
         The name of the column that holds the classes, in any letter case. For new
-        rows that have none yet, give None: y is then all gaps.
+        rows that have none yet, give None: every value of y is then missing.
     sheet
         The name of a workbook's sheet.
     encoding
@@ -67,32 +70,21 @@ def read_table(
     numbers
         Columns to read as numbers, though they are padded like codes: 08, 14, 09.
     dates
-        Columns to read as dates. Where 03/04/2024 is in doubt, give the form too:
+        Columns to read as dates. Where 03/04/2024 is in doubt, give the format too:
         {"day": "%d/%m/%Y"}.
     skip_lines
         Lines, counted from 1, that are not data: totals, units or notes.
+    like
+        A fitted `RemedyClassifier`. The file is then read as its training file was.
     """
-    check_options(None, decimal, None, [])
-    proved: set[str] = set()
-    made = []
+    if decimal not in (None, ".", ","):
+        raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
+    known = _schema_of_model(like)
+    reader = Reader(decimal, known)
 
     def first_look(sample: Cells) -> tuple[str | None, dict[str, list[str]]]:
-        names = list(sample.table)
-        choices = gather_choices(names, decimal, missing, text, numbers, dates)
-        choices.text = {*choices.text, *sample.text} - set(choices.numbers)
-        choices.dates = sample.dates | choices.dates
-        made.append(choices)
-        no_number, found = {}, []
-        for name in set(names) - {sample.label, *choices.text, *choices.dates}:
-            no_value = {"", *NO_NUMBER, *choices.no_value(name)}
-            numerals = Numerals(set(sample.table[name]) - no_value)
-            if not numerals.stray and not numerals.are_codes():
-                no_number[name] = list(no_value)
-                found.append(numerals)
-        if sample.separator is not None:
-            proved.update(proved_marks(found))
-        marks = proved or ({"."} if sample.separator == "," else set())
-        return decimal or (min(marks) if len(marks) == 1 else None), no_number
+        reader.told = _told(sample, known, missing, text, numbers, dates)
+        return reader.first_look(sample)
 
     cells = read_cells(
         path,
@@ -102,28 +94,33 @@ def read_table(
         separator=separator,
         header_line=header_line,
         skip_lines=skip_lines,
+        names=[str(name) for name in known.named("feature")],
+        legacy=next((one.encoding for one in known if one.encoding), None),
         first_look=first_look,
     )
-    choices, commas, lines = (
-        made[0],
-        cells.separator == ",",
-        cells.table.index.to_numpy(),
-    )
-    advice, not_data, label = cells.advice, cells.not_data, cells.label or NO_LABEL
-    columns = {name: _column(one) for name, one in cells.table.items()}
-    columns.setdefault(label, Column(pd.Series([""]), 0 * lines, name=label))
-    labels = columns.pop(label)
-    assert isinstance(labels, Column)
+    table, lines = cells.table.rename_axis(LINE), cells.table.index.to_numpy()
+    written = pd.Series("", table.index, object, NO_LABEL)
+    written = written if cells.label is None else table.pop(cells.label)
     try:
-        X = read_features(columns, choices, proved, commas)
-    except BadLine as error:
-        raise ValueError(advice if error.line in not_data else str(error)) from None
-    y = read_labels(labels, choices)
-    if not isinstance(missing, Mapping):
-        _check_classes(labels, y, choices)
-    if not_data:
-        warnings.warn(advice, stacklevel=2)
-    remember(X, Path(path).name, lines, not_data)
+        columns = reader.read(table, codecs.lookup(cells.encoding).name)
+    except BadValue as error:
+        hint = " If a model is to score these rows, give like=model."
+        message = f"{error}{hint if label is None and like is None else ''}"
+        raise ValueError(
+            cells.advice if error.line in cells.not_data else message
+        ) from None
+    told = reader.told.get(written.name, Column(NO_LABEL, Kind.TEXT))
+    record, y = read_labels(told, written)
+    if not isinstance(missing, Mapping) and _several(missing):
+        _check_classes(written, record)
+    if cells.not_data:
+        warnings.warn(cells.advice, stacklevel=2)
+
+    X = pd.DataFrame({one.name: values.array for one, values in columns})
+    y = y.reset_index(drop=True)
+    for part in (X, y):
+        remember(part, Path(path).name, lines, cells.not_data)
+    X.attrs[KEY] = Schema([one for one, _ in columns] + [record] * (label is not None))
     return X, y
 
 
@@ -132,22 +129,75 @@ def example_file() -> Path:
     return Path(__file__).parents[1] / "datasets" / "untidy" / "wine_lab.csv"
 
 
-def _column(cells: pd.Series) -> Any:
-    if cells.dtype != object:
-        return cells.to_numpy()
-    codes, distinct = pd.factorize(cells.to_numpy())
-    numbers = np.array([np.nan if isinstance(c, str) else c for c in distinct], float)
-    texts = pd.Series(list(map(str, distinct)), dtype="str")
-    return Column(texts, codes, numbers, str(cells.name), cells.index.to_numpy())
+def _schema_of_model(like: Any) -> Schema:
+    schema = Schema() if like is None else getattr(like, "schema_", None)
+    if not isinstance(schema, Schema):
+        raise TypeError("like= takes a RemedyClassifier that has been fitted.")
+    return schema
 
 
-def _check_classes(labels: Column, y: pd.Series, choices: Choices) -> None:
+def _told(
+    sample: Cells, known: Schema, missing: Any, text: Any, numbers: Any, dates: Any
+) -> dict[str, Column]:
+    """What the model, the file and the user say of each column, by the file's name."""
+    names = list(sample.table)
+
+    def named(option: str, given: Any) -> dict[str, Any]:
+        """An option may name a column in any letter case."""
+        given = given if isinstance(given, Mapping) else dict.fromkeys(_several(given))
+        found: dict[str, Any] = {}
+        for wanted, value in given.items():
+            alike = [name for name in names if name == str(wanted)]
+            if not (alike := alike or [n for n in names if plain(n) == plain(wanted)]):
+                raise ValueError(
+                    f"{option}= names {quote(wanted)}, but the columns are "
+                    f"{listing(map(quote, names), 60)}."
+                )
+            found |= dict.fromkeys(alike, value)
+        return found
+
+    text, numbers = named("text", text), named("numbers", numbers)
+    dates = named("dates", dates)
+    if twice := text.keys() & numbers.keys() | dates.keys() & {*text, *numbers}:
+        raise ValueError(
+            f"Name {quote(min(twice))} in only one of text=, numbers= and dates=."
+        )
+    if isinstance(missing, Mapping):
+        missing = named("missing", missing)
+    else:
+        missing = dict.fromkeys(set(names) - set(text), missing)
+    kinds = dict.fromkeys(sample.text, Kind.TEXT) | dict.fromkeys(
+        sample.dates, Kind.DATE
+    )
+    for kind, given in [(Kind.TEXT, text), (Kind.FLOAT, numbers), (Kind.DATE, dates)]:
+        kinds |= dict.fromkeys(given, kind)
+
+    told, trained = {}, matching_names(names, list(known.by_name))
+    for name in names:
+        column = Column(name, kinds.get(name, Kind.TEXT), stated=name in kinds)
+        record = known.by_name.get(trained.get(name, name))
+        if record and record.role == "feature":
+            column = record._replace(stated=True)
+        elif record and name not in kinds:
+            column = record._replace(role=None, note="")
+        words = (as_text(word) for word in _several(missing.get(name, [])))
+        told[name] = column._replace(
+            missing=tuple(dict.fromkeys([*column.missing, *words])),
+            date_format=dates.get(name) or sample.dates.get(name) or column.date_format,
+        )
+    return told
+
+
+def _several(values: Any) -> list[Any]:
+    return list(values) if is_list_like(values) else [values]
+
+
+def _check_classes(written: pd.Series, label: Column) -> None:
     """A list in `missing` reaches the labels too, where 0 is more often a class."""
-    if not choices.missing.get(labels.name) or not y.hasnans:
-        return
-    written = labels.spread(labels.texts)[y.isna()]
-    lost = written[~written.isin(NO_VALUE - NO_NUMBER)]
-    if lost.empty:
+    y, whole = (
+        read_labels(one, written)[1] for one in (label, label._replace(missing=()))
+    )
+    if (lost := written[y.isna() & whole.notna()].map(as_text)).empty:
         return
     message = (
         f"missing= would empty the class {listing(map(quote, lost.unique()))}, of "

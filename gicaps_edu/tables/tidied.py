@@ -9,17 +9,18 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from gicaps_edu._intake.columns import Kind, kind_of, number_columns
-from gicaps_edu._intake.gaps import fill, learn_fills
+from gicaps_edu._intake.columns import Kind, fill, kind_of, learn_fills, number_columns
+from gicaps_edu._intake.dates import time_ranks
 from gicaps_edu._intake.labels import Labels
 from gicaps_edu._intake.origins import NEW
+from gicaps_edu._intake.schema import KEY, Column, Role, Schema, carried
 from gicaps_edu._intake.source import remember_again, source_name
+from gicaps_edu._intake.splitting import split_rule
 from gicaps_edu._intake.wording import bullets, counted, listing, places, quote
-from gicaps_edu._types import Indices, Mask, Seed
+from gicaps_edu._types import Indices, Mask, Seed, generator
 from gicaps_edu.sampling.on_table import OnTable
 from gicaps_edu.tables.problems import Problems, class_sizes, find_problems
 from gicaps_edu.tables.saving import save_table
-from gicaps_edu.tables.splitting import choose_test_rows
 
 
 class Decision(NamedTuple):
@@ -56,6 +57,11 @@ class Tidied:
     _real: "Tidied | None" = None  # the table that this one was balanced from
 
     @property
+    def schema(self) -> Schema:
+        """How each column is read. A model that learns from X reads new rows so too."""
+        return carried(self.X)
+
+    @property
     def problems(self) -> Problems:
         """What `find_problems` still points out."""
         return find_problems(self.X, self.y)
@@ -80,26 +86,31 @@ class Tidied:
         `equal_together` is False or too few rows differ.
         """
         self._refuse_if_balanced()
-        # Rows that differ only by a gap would be equal once it is filled.
-        filled = fill(self.X, learn_fills(self.X))
-        test, unused, how = choose_test_rows(
-            filled,
-            self.y,
-            self.groups,
-            self.order,
-            test_size,
-            random_state,
+        n = len(self.X)
+        rule = split_rule(
+            fill(self.X, learn_fills(self.X)),  # rows may be equal once imputed
+            Labels(self.y, n).codes,
+            [] if self.groups is None else [self.groups],
+            None if self.order is None else time_ranks(self.order, n),
             equal_together,
         )
-        why = "later, but a group or an equal row of theirs is among the training rows"
+        sides = rule.hold_out(self.y, test_size, generator(random_state))
+        train, test = (np.isin(np.arange(n), rows) for rows in sides)
+        unused = ~train & ~test
+        why = "a group or an equal row of theirs is among the training rows"
         table = self._next()._without_rows("split", unused, why)
         test = test[~unused]
-        text = f"Set {test.sum():,} of {counted(len(test))} aside to test on. {how}"
-        table = table._decided("split", text, rows=test)
+        text = f"Set {test.sum():,} of {counted(len(test))} aside as the test set."
+        table = table._decided("split", f"{text} {rule.describe()}".strip(), rows=test)
         return table._rows(~test), table._rows(test)
 
-    def within(self, limits: Mapping[Any, tuple[float, float]]) -> "Tidied":
-        """Make a gap of each value outside its column's (lowest, highest)."""
+    def within(
+        self, limits: Mapping[Any, tuple[float | None, float | None]]
+    ) -> "Tidied":
+        """Treat values outside a column's (lowest, highest) as missing.
+
+        None leaves an end open. A model applies the same limits to new rows.
+        """
         self._refuse_if_balanced()
         table, numbers = self._next(), number_columns(self.X)
         for name, ends in limits.items():
@@ -108,25 +119,28 @@ class Tidied:
                     f"{quote(name)} is not among the columns of numbers: "
                     f"{listing(map(quote, numbers), 20)}."
                 )
-            if np.shape(ends) != (2,) or not ends[0] <= ends[1]:
+            pair = np.array(ends, float) if np.shape(ends) == (2,) else np.array([1, 0])
+            low, high = np.where(np.isnan(pair), [-np.inf, np.inf], pair).tolist()
+            if low > high:
                 raise ValueError(f"Give {quote(name)} a pair: (lowest, highest).")
-            column, (low, high) = self.X[name], ends
-            rows = (column.notna() & ~column.between(low, high)).to_numpy(dtype=bool)
-            if rows.any():
-                text = f"{{name}} lay outside {low:g} to {high:g} in {{rows}}"
-                text += ", and is now a gap there."
-                table = table._changed("limits", column.mask(rows), rows, text)
+            before = table.schema[name].limits or (low, high)
+            both = max(low, before[0]), min(high, before[1])
+            text = f"{{name}} lay outside {low:g} to {high:g} in {{rows}}"
+            column = table.schema[name]._replace(limits=both)
+            table = table._read_again(
+                "limits", column, f"{text}, and is missing there."
+            )
         return table
 
     def fill_gaps(self, train: "Tidied | None" = None) -> "Tidied":
-        """Fill each gap with a possible value, learnt from `train` or these rows."""
+        """Impute each missing value, learning from `train` or from these rows."""
         table = self._next()
         for name, value in learn_fills((train or self).X).items():
             if not (gaps := self.X[name].isna().to_numpy()).any():
                 continue
             column = fill(self.X[[name]], {name: value})[name]
             if column.dtype.kind == "f" and kind_of(column) in (Kind.WHOLE, Kind.FLAG):
-                column = column.astype("int64")  # only the gaps had made it floats
+                column = column.astype("int64")  # only missing values made it floats
             shown = f"{value:g}" if isinstance(value, float) else str(value)
             shown = quote(value) if isinstance(value, str) else shown
             text = f"{quote(name)} was given {shown} in {table._name(gaps)}."
@@ -136,19 +150,21 @@ class Tidied:
         return table
 
     def balance(self, sampler: Any) -> "Tidied":
-        """Fill any gaps, and resample as `OnTable(sampler)` does. For training only."""
+        """Impute, and resample as `OnTable(sampler)` does. For training only."""
         self._refuse_if_balanced()
         real = self.fill_gaps()
         sampler = sampler if isinstance(sampler, OnTable) else OnTable(sampler)
         X, y = sampler.fit_resample(real.X, real.y)
         dropped = ~np.isin(np.arange(len(real.X)), sampler.origins_)
-        text = f"The sampler invented {counted(np.sum(sampler.origins_ == NEW))}"
+        n_new = np.sum(sampler.origins_ == NEW)
+        text = f"The sampler added {counted(n_new, 'synthetic row')}"
         text += f", and dropped {real._name(dropped)}." if dropped.any() else "."
         table = real._decided("balance", text, rows=dropped)
+        X.attrs[KEY] = self.schema
         return table._with(X=X, y=y, groups=None, order=None, _lines=None, _real=real)
 
     def save(self, path: str | PathLike[str]) -> Path:
-        """Save X and y with `save_table`. Once balanced, invented rows are marked."""
+        """Save X and y with `save_table`. Once balanced, synthetic rows are marked."""
         real = None if self._real is None else (self._real.X, self._real.y)
         return save_table(path, self.X, self.y, real=real)
 
@@ -176,17 +192,33 @@ class Tidied:
         text = f"Left out {self._name(rows)}: {why}."
         return self._decided(kind, text, rows=rows)._rows(~rows)
 
-    def _without_column(self, kind: str, name: Any, why: str) -> "Tidied":
+    def _without_column(
+        self, kind: str, name: Any, why: str, role: Role = "left out"
+    ) -> "Tidied":
+        table = self._recorded(self.schema[name]._replace(role=role))
         text = f"Left out the column {quote(name)}: {why}."
-        return self._decided(kind, text, (name,), X=self.X.drop(columns=[name]))
+        return table._decided(kind, text, (name,), X=table.X.drop(columns=[name]))
 
-    def _changed(self, kind: str, column: pd.Series, rows: Any, text: str) -> "Tidied":
+    def _read_again(self, kind: str, column: Column, text: str) -> "Tidied":
+        """Amend a column's record, and apply it as it will be applied to new rows."""
+        before = self.X[column.name]
+        after = column.read(before)
+        rows = before.isna() != after.isna()
+        if column.kind.is_text:
+            rows |= before.notna() & (before.astype(object) != after.astype(object))
+        # Categories are learnt in `fit`, from training rows alone.
+        table = self._recorded(column._replace(categories=()))
+        if kind == "limits" and not rows.any():
+            return table
+        table.X[column.name] = after.array
+        remember_again(table.X, self._lines)
+        text = text.format(name=quote(column.name), rows=self._name(rows))
+        return table._decided(kind, text, (column.name,), rows)
+
+    def _recorded(self, *columns: Column) -> "Tidied":
         X = self.X.copy()
-        X[column.name] = column.array
-        remember_again(X, self._lines)
-        where = "" if rows is None else self._name(rows)
-        text = text.format(name=quote(column.name), rows=where)
-        return self._decided(kind, text, (column.name,), rows, X=X)
+        X.attrs[KEY] = self.schema.amended(*columns)
+        return self._with(X=X)
 
     def _name(self, rows: Any) -> str:
         """Such as "2 rows (lines 7, 9)"."""

@@ -7,26 +7,43 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_scalar
 
-from gicaps_edu._intake.columns import Kind, kind_of, stray_text
+from gicaps_edu._intake.columns import Kind, kind_of
 from gicaps_edu._intake.frames import as_series, as_table, refuse_shuffled
+from gicaps_edu._intake.guessing import Finding, ask
 from gicaps_edu._intake.labels import Labels
+from gicaps_edu._intake.schema import Role, recorded
 from gicaps_edu._intake.source import not_data, source_lines
-from gicaps_edu._intake.ticks import as_flags
+from gicaps_edu._intake.splitting import group_numbers, joined
 from gicaps_edu._intake.wording import listing, quote
-from gicaps_edu.tables.dates import read_dates
-from gicaps_edu.tables.problems import class_sizes, numbers_of, spellings, unlabelled
+from gicaps_edu.tables.problems import (
+    class_sizes,
+    numbers_of,
+    slips,
+    spellings,
+    suspects,
+    unlabelled,
+)
 from gicaps_edu.tables.saving import MARK
-from gicaps_edu.tables.suspects import names_groups, suspect_columns
 from gicaps_edu.tables.tidied import Tidied
 
 LEFT_OUT = {
     "id": "it is an ID, which says nothing about new rows",
     "constant": "it has one value, or none",
     "leak": "it gives the label away",
-    "invented rows": "it marks invented rows, and is no feature",
+    "invented rows": "it marks synthetic rows, and is no feature",
 }
-KINDS = [*LEFT_OUT, "not data", "missing label", "label spelling", "small class"]
-KINDS += ["tick", "numbers as text", "dates as text", "infinite"]
+CHANGED = {
+    "tick": "{name} became a flag: 1 where it is ticked, and 0 in the other {rows}.",
+    "dates as text": "{name} was read as dates.",
+    "numbers as text": "{name} was read as numbers.",
+    "category spelling": "{name} took its categories' usual spelling in {rows}.",
+}
+KINDS = [*LEFT_OUT, *CHANGED, "not data", "missing label", "label spelling"]
+KINDS += ["small class", "infinite"]
+WHY = {
+    "group": "rows that share its value stay on one side of every split",
+    "time": "it orders the rows, so that tests come later than training",
+}
 
 
 def tidy(
@@ -43,7 +60,9 @@ def tidy(
 ) -> Tidied:
     """A tidy copy of a table, which prints what was done to which rows and columns.
 
-    Gaps stay, since what fills them must be learnt from training rows alone.
+    It acts only where it is certain. If a column can be read in two ways, it stops,
+    and gives the option for each. Missing values stay, since what is imputed must be
+    learnt from training rows alone.
 
     Parameters
     ----------
@@ -51,7 +70,7 @@ def tidy(
         The features and labels, as from `read_table`. They are not changed.
     groups
         What rows that belong together share: a column's name, a value for each row,
-        or None. "auto" takes an ID that repeats, if there is one.
+        or None. "auto" takes every ID that repeats.
     order
         The rows' order in time: a column's name, or a value for each row.
     keep, drop
@@ -68,27 +87,38 @@ def tidy(
     keep, drop = (_among(names, X.columns, "column") for names in (keep, drop))
     wanted = set(KINDS) - set(_among(skip, KINDS, "kind of decision"))
     table = Tidied(X, y, _lines=source_lines(X))
-    table = _set_aside(table, "order", order)
+    table = table._recorded(
+        *(one._replace(role=None) for one in recorded(X) if one.name in X)
+    )
+    table = _set_aside(table, "time", order)
     if not (is_auto := isinstance(groups, str) and groups == "auto"):
-        table = _set_aside(table, "groups", groups)
+        table = _set_aside(table, "group", groups)
     for name in drop:
         table = table._without_column("asked", name, "you asked for that")
-
     table = _rows(table, not_data(X), wanted)
     table = _labels(table, merge or {}, min_class_size, wanted)
-    found = [one for one in suspect_columns(table.X, table.y) if one[1] not in keep]
-    if is_auto:
-        table = _find_groups(table, [name for kind, name, _ in found if kind == "id"])
-    for kind, name, _ in found:
-        if kind in wanted and name in table.X:
-            table = _mend(table, kind, name)
+
+    found = {n: f for n, f in suspects(table.X, table.y).items() if n not in keep}
+    shared = [name for name, f in found.items() if f.fixed and f.fixed.role == "group"]
+    if is_auto and shared:
+        table = _group_by(table, shared)
+    # A user who gave the groups has said that no other column is one.
+    answered = (n for n, f in found.items() if f.kind == "id" and f.stops_fit)
+    skipped = set() if is_auto else {n for n in answered if not found[n].fixed}
+    found = {n: f for n, f in found.items() if f.kind in wanted and n in table.X}
+    ask(f.text for name, f in found.items() if not f.fixed and name not in skipped)
+    for name, finding in found.items():
+        table = _fix(table, name, finding)
     for name, values in numbers_of(table.X).items():
         if "infinite" in wanted and name not in keep and np.isinf(values).any():
-            rows = np.isinf(values).to_numpy()
-            text = "Infinite values of {name} became gaps, in {rows}."
-            table = table._changed("infinite", table.X[name].mask(rows), rows, text)
+            column = table.schema[name]
+            column = column._replace(missing=(*column.missing, "inf", "-inf"))
+            text = "Infinite values of {name} became missing, in {rows}."
+            table = table._read_again("infinite", column, text)
     if table.X.empty:
         raise ValueError(f"No feature is left. Name some in keep=.\n{table.decisions}")
+    features = (one for one in table.schema if one.name in table.X)
+    table = table._recorded(*(one._replace(role="feature") for one in features))
     return _lone_groups(table)
 
 
@@ -101,29 +131,31 @@ def _among(names: Iterable[Any], known: Iterable[Any], what: str) -> list[Any]:
     return names
 
 
-def _set_aside(table: Tidied, role: str, given: Any) -> Tidied:
+def _set_aside(table: Tidied, role: Role, given: Any) -> Tidied:
     """Take the groups or the order out of the features."""
+    option = "groups" if role == "group" else "order"
     if given is None:
         return table
     if is_scalar(given):
         values = table.X[_among([given], table.X.columns, "column")[0]]
-        why = {
-            "groups": "rows that share its value stay on one side of every split",
-            "order": "it orders the rows, so that tests come later than training",
-        }
-        text = f"{quote(given)} is no feature: {why[role]}."
-        table = table._decided(role, text, (given,), X=table.X.drop(columns=[given]))
+        text = f"{quote(given)} is no feature: {WHY[role]}."
+        table = table._recorded(table.schema[given]._replace(role=role))
+        table = table._decided(option, text, (given,), X=table.X.drop(columns=[given]))
     else:
-        refuse_shuffled(table.X, given, role)
-        values = as_series(given, role, len(table.X)).set_axis(table.X.index)
-    return table._with(**{role: values})
+        refuse_shuffled(table.X, given, option)
+        values = as_series(given, option, len(table.X)).set_axis(table.X.index)
+    return table._with(**{option: values})
 
 
-def _find_groups(table: Tidied, ids: list[Any]) -> Tidied:
-    """Of the IDs that repeat, the one with the most values: patients, not hospitals."""
-    if not (repeating := [name for name in ids if names_groups(table.X, name)]):
+def _group_by(table: Tidied, names: list[Any]) -> Tidied:
+    """Rows that share any of these IDs stay together, as a family's patients do."""
+    links = [group_numbers(table.X[name]) for name in names]
+    for name in names:
+        table = _set_aside(table, "group", name)
+    if len(names) == 1:
         return table
-    return _set_aside(table, "groups", table.X[repeating].nunique().idxmax())
+    name = " and ".join(map(str, names))
+    return table._with(groups=pd.Series(joined(links), table.X.index, name=name))
 
 
 def _lone_groups(table: Tidied) -> Tidied:
@@ -143,7 +175,7 @@ def _rows(table: Tidied, extra: Mapping[int, str], wanted: set[str]) -> Tidied:
     marks = table.X.get(MARK)
     if "invented rows" in wanted and marks is not None and kind_of(marks) is Kind.FLAG:
         rows = marks.isin([1]).to_numpy()
-        table = table._without_rows("invented rows", rows, "marked as invented")
+        table = table._without_rows("invented rows", rows, "marked as synthetic")
     if "missing label" in wanted:
         table = table._without_rows("missing label", unlabelled(table.y), "no label")
     return table
@@ -159,6 +191,8 @@ def _labels(
         for label in (one for one in alike if one != usual and one not in merge):
             table = _relabel(table, "label spelling", {label: usual})
     table = _relabel(table, "merge", merge) if merge else table
+    for text, rows in slips(table.y) if "label spelling" in wanted else []:
+        table = table._decided("label spelling", text, rows=rows)
     labelled = table.y[~unlabelled(table.y)]
     if labelled.empty:
         raise ValueError("No row has a label. Is this the right label column?")
@@ -179,31 +213,13 @@ def _relabel(table: Tidied, kind: str, changes: Mapping[Any, Any]) -> Tidied:
     return table._decided(kind, f"{pairs} in {table._name(rows)}.", rows=rows, y=y)
 
 
-def _mend(table: Tidied, kind: str, name: Any) -> Tidied:
-    if kind in LEFT_OUT:
-        return table._without_column(kind, name, LEFT_OUT[kind])
-    column = table.X[name]
-    if kind == "tick":
-        text = "{name} became a flag: 1 where it is ticked, and 0 in the other {rows}."
-        X = as_flags(table.X, {name: column.dropna().tolist()[0]})
-        return table._with(X=X)._changed(kind, X[name], column.isna(), text)
-    if kind == "dates as text":
-        try:
-            dates = read_dates(column)
-        except ValueError:  # 03/04/2024: only the user knows, and is told below
-            return table
-        return table._changed(kind, dates, None, "{name} was read as dates.")
-    numbers = pd.to_numeric(column.astype(object), errors="coerce")
-    words = column.notna() & numbers.isna()
-    if not stray_text(name, column) or numbers.count() < words.sum():
+def _fix(table: Tidied, name: Any, found: Finding) -> Tidied:
+    if found.fixed is None:
         return table
-    if column[words].astype(str).str.contains(r"\d").any() or _has_codes(column):
-        return table  # "<5" is a value, and "007" a code
-    text = "{name} became numbers."
-    if words.any():
-        text = "{name} became numbers, and its words became gaps, in {rows}."
-    return table._changed(kind, numbers, words, text)
-
-
-def _has_codes(column: pd.Series) -> bool:
-    return bool(column.dropna().astype(str).str.fullmatch(r"0\d+|\d{16,}").any())
+    if found.kind in LEFT_OUT:
+        role: Role = "ID" if found.kind == "id" else "left out"
+        return table._without_column(found.kind, name, LEFT_OUT[found.kind], role)
+    text = CHANGED[found.kind]
+    if found.fixed.missing != table.schema[name].missing:
+        text = "{name} became numbers, and its words missing values, in {rows}."
+    return table._read_again(found.kind, found.fixed, text)

@@ -1,188 +1,266 @@
-"""From a column's cells to numbers, flags, dates or text."""
+"""Decide what each column of a file holds, record that, and read it by the record."""
 
 import re
 from collections.abc import Collection
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from gicaps_edu._intake.columns import Kind, kind_of
+from gicaps_edu._intake.dates import date_format
+from gicaps_edu._intake.frames import by_value
 from gicaps_edu._intake.numerals import (
+    MISSING,
+    NO_NUMBER,
     TO_ASCII,
     Numerals,
     is_numeral,
     proved_marks,
     replaced,
 )
-from gicaps_edu._intake.wording import counted, quote
-from gicaps_edu.tables.cells import BadLine, Column, Columns
-from gicaps_edu.tables.dates import read_dates
-from gicaps_edu.tables.options import Choices
+from gicaps_edu._intake.schema import FLAGS, Column, Schema, as_text
+from gicaps_edu._intake.wording import BadValue, counted, first, quote, refuse
+from gicaps_edu.tables.cells import Cells
 
-FLAGS = {"true": True, "false": False}
 WHOLE_LABEL = re.compile(r"(-?(?:0|[1-9][0-9]{0,14}))(?:[.,]00?)?")
+REGION = re.compile("(?!NA|NO)[A-Z]{2}|EMEA|APAC|LATAM")
+ERRORS = ("#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!")
 
 
-def read_features(
-    columns: Columns, choices: Choices, proved: set[str], commas: bool
-) -> pd.DataFrame:
-    """The first rows have `proved` some marks, and `commas` may part the cells."""
-    written = {
-        name: column.without(choices.no_value(name))
-        for name, column in columns.items()
-        if isinstance(column, Column)
-    }
-    numerals = {
-        name: found
-        for name, column in written.items()
-        if name not in choices.text and name not in choices.dates
-        if (found := _numerals(column, insist=name in choices.numbers))
-    }
-    proved = proved | proved_marks(numerals.values())
-    features = {}
-    for name in list(columns):
-        values = columns.pop(name)
-        if name in numerals:
-            column, found = written[name], numerals.pop(name)
-            _refuse_stray(column, found)
-            mark = choices.decimal or _settle_mark(column, found, proved, commas)
-            values = _numbers(column, found, mark)
-        if not isinstance(values, Column):
-            features[name] = _finished(values, choices.no_value_numbers(name))
-        elif name in choices.dates:
-            column = written[name]
-            texts, form = column.texts.rename(name), choices.dates[name]
-            features[name] = column.spread(read_dates(texts, form, column))
-        elif name not in choices.text and (flags := _flags(written[name])) is not None:
-            features[name] = flags.astype(float) if flags.hasnans else flags
+@dataclass
+class Reader:
+    """Reads one file's features. A column may settle the decimal mark for others."""
+
+    decimal: str | None
+    known: Schema  # of a model, with like=
+    told: dict[str, Column] = field(default_factory=dict)
+    proved: set[str] = field(default_factory=set)  # decimal marks
+    commas: bool = False  # do they separate the cells?
+    mark: str | None = None  # by which a library read the plain columns
+
+    def first_look(self, sample: Cells) -> tuple[str | None, dict[str, list[str]]]:
+        """The decimal mark, and the columns that a library may read as numbers."""
+        found = {}
+        for name, column in self.told.items():
+            if name != sample.label and not _is_settled(column):
+                numerals = Numerals(set(sample.table[name]) - _no_value(column))
+                if not numerals.stray and not numerals.are_codes():
+                    found[name] = numerals
+        self.commas = sample.separator == ","
+        if sample.separator is not None:
+            self.proved = proved_marks(found.values())
+        marks = self.proved or ({"."} if self.commas else set())
+        self.mark = self.decimal or (min(marks) if len(marks) == 1 else None)
+        return self.mark, {
+            name: [*NO_NUMBER, *_no_value(self.told[name])]
+            for name in found
+            if self.told[name].decimal in (None, self.mark)
+        }
+
+    def read(
+        self, table: pd.DataFrame, encoding: str
+    ) -> list[tuple[Column, pd.Series]]:
+        """Each column's record, and its values."""
+        numerals = {
+            name: _numerals(self.told[str(name)], cells)
+            for name, cells in table.items()
+            if cells.dtype == object
+        }
+        self.proved |= proved_marks(one[1] for one in numerals.values() if one)
+        columns = []
+        for name in list(table):
+            column, cells = self.told[name]._replace(encoding=encoding), table.pop(name)
+            try:
+                columns.append(self._read(column, cells, numerals.pop(name, None)))
+            except BadValue:
+                if not self.known or column.role == "feature":
+                    raise
+                # The model does not use this column, so it need not be understood.
+                column = Column(column.name, Kind.TEXT, encoding=encoding)
+                columns.append(self._read(column, cells, None))
+        return columns
+
+    def _read(
+        self, column: Column, cells: pd.Series, found: tuple[pd.Series, Numerals] | None
+    ) -> tuple[Column, pd.Series]:
+        if found is None and cells.dtype == object:
+            return _not_numbers(column, cells)
+        if found is None:
+            mark = self.mark if self.proved or (cells % 1).any() else None
         else:
-            features[name] = _text(written[name])
-    return pd.DataFrame(features)
+            _refuse_stray(column, cells, *found)
+            mark = self.decimal or self._settle_mark(column, *found)
+        is_new = column.role is None
+        column = column._replace(
+            decimal=mark, kind=Kind.FLOAT if is_new else column.kind
+        )
+        values = column.read(cells)
+        if values.dtype.kind == "f" and (values == values.round()).all():
+            values = values.astype(np.int64) if values.abs().max() < 2**53 else values
+        column = column._replace(kind=kind_of(values)) if is_new else column
+        return column.with_thousands(found[1], values) if found else column, values
+
+    def _settle_mark(
+        self, column: Column, cells: pd.Series, numerals: Numerals
+    ) -> str | None:
+        def stop(shapes: Collection[str], why: str) -> None:
+            refuse(cells, numerals.having(shapes), why)
+
+        marks, elsewhere, commas = numerals.marks(), self.proved, self.commas
+        if len(marks) == 2:
+            point, comma = (
+                first(cells, numerals.having(numerals.proving(m))) for m in ".,"
+            )
+            raise BadValue(
+                f"Column {quote(cells.name)} mixes decimal points ({point}) and "
+                f"decimal commas ({comma}). Use only one."
+            )
+        trained = {one.decimal for one in self.known}
+        if column.decimal and elsewhere <= trained:  # the file is written as before
+            return min(marks, default=column.decimal)
+        # A workbook stores 1.2 as a number, so "1,2" among its numbers was typed.
+        stored = not all(isinstance(cell, str) for cell in cells)
+        foreign = numerals.may_be_lists() and commas and "," not in elsewhere
+        if foreign or (numerals.has_only_pairs() and (stored or "." in elsewhere)):
+            stop(
+                numerals.proving(","),
+                f"which may be a list or a number. Give text=[{cells.name!r}] for "
+                'lists, or decimal=",".',
+            )
+        if marks:
+            return marks.pop()
+        points, with_commas = ({s for s in numerals.bare if m in s} for m in ".,")
+        # Between separating commas a point is a decimal point, unless a column says no.
+        doubtful = (
+            with_commas if commas and elsewhere != {","} else points | with_commas
+        )
+        if len(elsewhere) == 1 and not (commas and points & doubtful):
+            return min(elsewhere)
+        stop(
+            doubtful,
+            "and nothing in the file settles whether that mark starts decimals or "
+            'groups thousands. Give the decimal mark: decimal="." or decimal=",".',
+        )
+        return "." if points else None
 
 
-def read_labels(column: Column, choices: Choices) -> pd.Series:
+def read_labels(column: Column, cells: pd.Series) -> tuple[Column, pd.Series]:
     """Flags or whole numbers if all labels are, and otherwise the text as written."""
-    column = column.without(choices.no_value(column.name))
-    if column.name in choices.text:
-        return _text(column)
-    if (flags := _flags(column)) is not None:
-        return flags
-    numbers: dict[str, int | None] = {"": None}
-    for label in filter(None, column.texts.unique()):
-        bare = replaced(label, TO_ASCII)
-        if column.name in choices.numbers:
-            bare = re.sub(r"^\+?0*(?=[0-9])", "", bare)
-        if not (match := WHOLE_LABEL.fullmatch(bare)):
-            return _text(column)
-        numbers[label] = int(match[1])
-    labels = column.spread(column.texts.map(numbers).astype("Int64"))
-    labels = labels.mask(labels.isin(choices.no_value_numbers(column.name)))
-    return labels if labels.hasnans else labels.astype("int64")
-
-
-def _text(column: Column) -> pd.Series:
-    return column.spread(column.texts.mask(column.texts == ""))
-
-
-def _flags(column: Column) -> pd.Series | None:
-    """True and False, if the column holds nothing else."""
-    words = column.texts[column.texts != ""]
-    if words.empty or words.iloc[0].lower() not in FLAGS:
-        return None
-    if not words.str.lower().isin(FLAGS).all():
-        return None
-    flags = column.spread(column.texts.str.lower().map(FLAGS).astype("boolean"))
-    return flags if flags.hasnans else flags.astype(bool)
-
-
-def _numerals(column: Column, insist: bool) -> Numerals | None:
-    """The column's numerals, if at least half of its values are numbers."""
-    texts, filled = column.texts, column.rows(column.texts != "")
-    if not insist and len(texts) > 1000 and filled.any():  # spares names a full pass
-        some = set(
-            texts.iloc[np.random.default_rng(0).choice(column.codes[filled], 100)]
+    column, texts = column._replace(role="label"), _texts(cells)
+    is_text = column.stated and column.kind.is_text
+    if not is_text and "NA" not in column.missing and _na_is_a_region(texts):
+        refuse(
+            texts,
+            texts == "NA",
+            f"which may be a class, as North America is. If so, give text="
+            f"[{cells.name!r}]. If it means no label, give missing={{{cells.name!r}: "
+            "['NA']}.",
         )
-        if len(some) > 50 and not any(map(is_numeral, some)):
+    gone = ["", *column.missing, *(() if is_text else (*MISSING, *ERRORS))]
+    y = texts.mask(texts.isin(gone))
+    if is_text:
+        return column, y
+    distinct = y.dropna().unique()
+    bare = [replaced(label, TO_ASCII) for label in distinct]
+    if column.stated:  # as numbers
+        bare = [re.sub(r"^\+?0*(?=[0-9])", "", label) for label in bare]
+    if _are_flags(distinct):
+        y = y.str.lower().map(FLAGS).astype("boolean")
+    elif all(matches := [WHOLE_LABEL.fullmatch(label) for label in bare]):
+        numbers = dict(zip(distinct, (int(m[1]) for m in matches if m), strict=True))
+        y = y.astype(object).map(numbers).astype("Int64")
+        y = y.mask(y.isin(column.missing_numbers))
+    if y.dtype.kind in "bi" and not y.hasnans:
+        y = y.astype(bool if y.dtype.kind == "b" else "int64")
+    return column._replace(kind=kind_of(y.dropna())), y
+
+
+def _is_settled(column: Column) -> bool:
+    """Is it known to hold something other than plain numbers?"""
+    is_known = column.stated or (column.encoding is not None and column.kind.is_text)
+    return is_known and column.kind not in (Kind.FLOAT, Kind.WHOLE, Kind.ID)
+
+
+def _no_value(column: Column) -> set[str]:
+    return {"", *MISSING, *column.missing}
+
+
+def _numerals(column: Column, cells: pd.Series) -> tuple[pd.Series, Numerals] | None:
+    """The distinct cells and their numerals, if at least half of the values are any."""
+    if _is_settled(column):
+        return None
+    cells = cells[~cells.isin(_no_value(column))]
+    if not column.stated and len(cells) > 1000:  # spares names a full pass
+        some = set(cells.iloc[np.random.default_rng(0).choice(len(cells), 100)])
+        if not any(is_numeral(text) or text in NO_NUMBER for text in map(str, some)):
             return None
-    stored = np.zeros(len(texts), bool)
-    if column.numbers is not None:
-        stored = ~np.isnan(column.numbers)
-    numerals = Numerals(texts.mask(stored, "").tolist())
-    n_values = column.rows(stored | ~numerals.having({""})).sum()
-    if insist or not filled.any():
-        return numerals
-    n_stray = column.rows(numerals.having(numerals.stray)).sum()
-    if n_values and n_stray <= n_values / 2 and not numerals.are_codes():
-        return numerals
-    return None
+    distinct = cells.drop_duplicates()
+    texts = (cell if isinstance(cell, str) else "0" for cell in distinct)
+    numerals = Numerals(texts, known=column.stated)
+    n_values, n_stray = (
+        (
+            cells.isin(distinct[rows]).sum()
+            for rows in (~numerals.having({""}), numerals.having(numerals.stray))
+        )
+        if len(distinct)
+        else (0, 0)
+    )
+    mostly = n_values and n_stray <= n_values / 2 and not numerals.are_codes()
+    return (distinct, numerals) if column.stated or cells.empty or mostly else None
 
 
-def _refuse_stray(column: Column, numerals: Numerals) -> None:
+def _refuse_stray(
+    column: Column, cells: pd.Series, distinct: pd.Series, numerals: Numerals
+) -> None:
     if numerals.stray:
-        name, stray = column.name, numerals.having(numerals.stray)
-        raise BadLine(
+        name, stray = cells.name, cells.isin(distinct[numerals.having(numerals.stray)])
+        line = stray.idxmax()
+        as_text = "" if column.role else f", or keep it as text with text=[{name!r}]"
+        raise BadValue(
             f"Column {quote(name)} holds numbers, but also text in "
-            f"{counted(column.rows(stray).sum(), 'cell')}, first {column.where(stray)}."
-            f" Mend the file, or list what means no value in missing={{{name!r}: [...]"
-            f"}}, or keep the column as text with text=[{name!r}]. If that line is not "
-            f"data, leave it out with skip_lines=[{column.first(stray)}].",
-            column.first(stray),
+            f"{counted(stray.sum(), 'cell')}, first {first(cells, stray)}. Fix the "
+            f"file, or list what means a missing value in missing={{{name!r}: [...]}}"
+            f"{as_text}. If that line is not data, leave it out with "
+            f"skip_lines=[{line}].",
+            line,
         )
 
 
-def _settle_mark(
-    column: Column, numerals: Numerals, elsewhere: set[str], commas: bool
-) -> str:
-    def where(shapes: Collection[str]) -> str:
-        return column.where(numerals.having(shapes))
-
-    name, marks = quote(column.name), numerals.marks()
-    if len(marks) == 2:
-        raise ValueError(
-            f"Column {name} mixes decimal points ({where(numerals.proving('.'))}) and "
-            f"decimal commas ({where(numerals.proving(','))}). Use only one."
-        )
-    # A workbook stores 1.2 as a number, so "1,2" among its numbers was typed as text.
-    stored = column.numbers is not None and not np.isnan(column.numbers).all()
-    foreign = numerals.may_be_lists() and commas and "," not in elsewhere
-    if foreign or (numerals.has_only_pairs() and (stored or "." in elsewhere)):
-        raise ValueError(
-            f"Column {name} has {where(numerals.proving(','))}, which may be a list or "
-            f'a number. Give text=[{column.name!r}] for lists, or decimal=",".'
-        )
-    if marks:
-        return marks.pop()
-    points, with_commas = ({s for s in numerals.bare if mark in s} for mark in ".,")
-    # Between separating commas a point is a decimal point, unless a column has another.
-    doubtful = with_commas if commas and elsewhere != {","} else points | with_commas
-    if len(elsewhere) == 1 and not (commas and points & doubtful):
-        return min(elsewhere)
-    if doubtful:
-        raise ValueError(
-            f"Column {name} has {where(doubtful)}, and nothing in the file settles "
-            "whether that mark starts decimals or groups thousands. Give the "
-            'decimal mark: decimal="." or decimal=",".'
-        )
-    return "."
+def _not_numbers(column: Column, cells: pd.Series) -> tuple[Column, pd.Series]:
+    """Dates if they were asked for, flags, or else text."""
+    texts = _texts(cells)
+    if column.kind is Kind.DATE and column.stated and not column.date_format:
+        written = texts[~texts.isin(_no_value(column))]
+        column = column._replace(date_format=date_format(written))
+    if not column.stated:
+        column = column._replace(kind=Kind.TEXT)
+        if _are_flags(texts[~texts.isin(_no_value(column))].unique()):
+            column = column._replace(kind=Kind.FLAG)
+            flags = column.read(texts)
+            return column, flags if flags.hasnans else flags.astype(bool)
+        if "NA" not in column.missing and _na_is_a_region(texts):
+            others = [
+                word for word in texts.unique() if word in MISSING and word != "NA"
+            ]
+            column = column._replace(stated=True, missing=(*column.missing, *others))
+    return column, column.read(texts)
 
 
-def _numbers(column: Column, numerals: Numerals, mark: str) -> NDArray:
-    if misfits := numerals.bare.keys() - numerals.fits[mark]:
-        raise ValueError(
-            f"Column {quote(column.name)} has {column.where(numerals.having(misfits))}"
-            f', which is no number with decimal="{mark}". If the column holds lists or '
-            f"codes, give text=[{column.name!r}]."
-        )
-    values = numerals.values(mark)
-    if column.numbers is not None:
-        values = np.where(np.isnan(values), column.numbers, values)
-    return values[column.codes]
+def _texts(cells: pd.Series) -> pd.Series:
+    """A workbook's numbers become text too."""
+    if pd.api.types.infer_dtype(cells) != "string":
+        cells = by_value(cells, lambda distinct: distinct.map(as_text))
+    return cells.astype("str")
 
 
-def _finished(values: NDArray, no_value: list[float]) -> NDArray:
-    """With gaps for the numbers that mean none, and as integers if all are whole."""
-    if no_value and (gone := np.isin(values, no_value)).any():
-        values = np.where(gone, np.nan, values)
-    if values.dtype.kind == "f" and np.array_equal(values, np.round(values)):
-        return values.astype(np.int64) if np.abs(values).max() < 2**53 else values
-    return values
+def _are_flags(words: Collection[str]) -> bool:
+    return len(words) > 0 and all(word.lower() in FLAGS for word in words)
+
+
+def _na_is_a_region(texts: pd.Series) -> bool:
+    """Does NA stand among codes like it, such as EU and AS?"""
+    if not (texts == "NA").any():
+        return False
+    others = set(texts.unique()) - {"", *MISSING}
+    return len(others) > 1 and all(map(REGION.fullmatch, others))

@@ -152,12 +152,14 @@ def test_values_that_are_mended():
     X["limit"] = X["NO"].astype(object).mask(X.index == 6, "<5")
     X["treated"] = y
     X.index += 100
-    table = tidy(X, y.to_numpy())
+    with pytest.raises(ValueError, match=r"'limit' is text, such as '<5'"):
+        tidy(X, y.to_numpy())
+    table = tidy(X, y.to_numpy(), keep=["limit"])
     rows = {one.columns[0]: one.rows for one in table.decisions}
     assert (rows["ratio"], rows["dose"], rows["treated"]) == ((104,), (106,), ())
     assert table.X[["ratio", "dose"]].isna().sum().tolist() == [1, 1]
     assert "treated" not in table.X
-    assert table.problems.columns("numbers as text") == ["limit"]
+    assert table.X["limit"].tolist() == X["limit"].tolist()
 
 
 def test_a_total_and_invented_rows_are_left_out(tmp_path):
@@ -264,5 +266,5 @@ def test_a_model_of_the_tidy_table_reads_raw_ticks(mark):
     for rows in X.index, X.index[~ticked][:1], X.index[ticked][:1]:
         expected = model.predict_proba(table.X.loc[rows])
         assert np.allclose(model.predict_proba(X.loc[rows]), expected)
-    with pytest.raises(ValueError, match="'insulin' held numbers"):
+    with pytest.raises(ValueError, match="'insulin' has 'no', which is no number"):
         model.predict(X.assign(insulin="no"))
