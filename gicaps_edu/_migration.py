@@ -11,6 +11,7 @@ from typing import Any
 
 from gicaps_edu._intake.columns import Kind
 from gicaps_edu.evaluation.classifier import RemedyClassifier
+from gicaps_edu.evaluation.goals import Goal
 from gicaps_edu.evaluation.learner import Learner
 from gicaps_edu.evaluation.models import needs_plain_names
 from gicaps_edu.evaluation.preparation import (
@@ -45,12 +46,18 @@ def _preparation(old: dict) -> dict:
     return old | {"kinds": [Kind[name] for name in old["kinds"]]}
 
 
+def _run(old: dict) -> dict:
+    extras = old["extras"].assign(calibrated=old["recalibrate"])
+    return old | {"goal": Goal(old["miss_cost"]), "extras": extras}
+
+
 def _upgraded(today: type, upgrade: Callable[[dict], dict]) -> type:
     def restore(self: Any, state: dict) -> None:
         self.__class__ = today
         vars(self).update(upgrade(state))
 
-    return type(today.__name__, (), {"__setstate__": restore})
+    bases = (dict,) if issubclass(today, dict) else ()  # the same layout in memory
+    return type(today.__name__, bases, {"__setstate__": restore})
 
 
 def register() -> None:
@@ -59,7 +66,7 @@ def register() -> None:
         "classifier": _upgraded(RemedyClassifier, _classifier),
         "learner": _upgraded(Learner, _learner),
         "preparation": _upgraded(Preparation, _preparation),
-        "run": Run,
+        "run": _upgraded(Run, _run),
     }.items():
         module = ModuleType(f"gicaps_edu.evaluation.comparison.{name}")
         setattr(module, stand_in.__name__, stand_in)

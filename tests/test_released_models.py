@@ -73,5 +73,7 @@ def test_old_results_are_whole_and_still_get_a_recommendation(released, name):
     results, _, _, (table, method, means) = released("comparison", name)
     pd.testing.assert_frame_equal(results[list(table)], pd.DataFrame(table))
     decision = recommend(results)
-    assert decision.method == method and method in str(decision)
+    # A choice that does not beat chance now gives way to one that does.
+    expected = "Tuned threshold" if name == "no goal" else method
+    assert decision.method == expected and method in str(decision)
     np.testing.assert_allclose(decision.scores["mean"][means.index], means)

@@ -118,8 +118,9 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
         for note in study.cautions():
             warnings.warn(note, stacklevel=2)
         if not _renumbered(study.labels, self.positive):
-            study = with_positive(study, self.positive, self.miss_cost)
+            study = with_positive(study, self.positive, self.goal)
         self._learn(Training(study, model, seed))
+        self.fingerprints_ = study.fingerprints()
         self.n_features_in_ = study.X.shape[1]
         self.columns_, self.given_columns_ = study.X.columns, as_frame(X).columns
         self.schema_ = study.schema

@@ -13,6 +13,8 @@ from gicaps_edu.evaluation.scores import SCORES, TITLES
 
 __all__ = ["corrected_interval", "mean_scores", "paired_differences"]
 
+OF_GOALS = {"cost": "miss_cost=", "flagged": "min_recall= or capacity="}
+
 
 def mean_scores(
     results: pd.DataFrame, scores: str | Sequence[str] | None = None
@@ -31,13 +33,14 @@ def paired_differences(
     scores: str | Sequence[str] | None = None,
     baseline: str = BASELINE,
 ) -> pd.DataFrame:
-    """Each method's score minus the baseline's on the same folds, with a 95% interval.
+    """Each method's score minus the baseline's on the same folds.
 
-    There is a row for each score and method: by default for average precision, F1,
-    the Brier score and any cost. Where a fold has no score, the numbers are NaN and
-    `reason` says why.
+    There is a row for each score and method, with a 95% confidence interval from `low`
+    to `high`. By default the scores are average precision, F1, the Brier score and the
+    goal's. Where a fold has no score, the numbers are NaN and `reason` says why.
     """
-    results, scores = with_scores(results, scores, ["average_precision", "f1", "brier"])
+    usual = ["recall", "precision"] if "flagged" in results else ["f1", "brier"]
+    results, scores = with_scores(results, scores, ["average_precision", *usual])
     methods = {
         method: rows.set_index(["repeat", "fold"])
         for method, rows in results.groupby("method", sort=False)
@@ -68,11 +71,13 @@ def paired_differences(
     return pd.DataFrame(records)
 
 
-def corrected_interval(differences: ArrayLike, n_splits: float) -> tuple[float, float]:
-    """A 95% interval for the mean of differences on folds that share training rows."""
+def corrected_interval(
+    differences: ArrayLike, n_splits: int, test_to_train: float | None = None
+) -> tuple[float, float]:
+    """A 95% confidence interval for a mean over folds that share training rows."""
     d = np.asarray(differences, dtype=float)
-    test_per_training_row = 1 / (n_splits - 1)  # the correction of Nadeau and Bengio
-    error = np.sqrt((1 / len(d) + test_per_training_row) * d.var(ddof=1))
+    overlap = test_to_train or 1 / (n_splits - 1)  # Nadeau and Bengio's correction
+    error = np.sqrt((1 / len(d) + overlap) * d.var(ddof=1))
     half = stats.t.ppf(0.975, len(d) - 1) * error
     return float(d.mean() - half), float(d.mean() + half)
 
@@ -81,10 +86,9 @@ def interval(values: ArrayLike, results: pd.DataFrame) -> tuple[float, float]:
     """`corrected_interval` for a value from each fold, to suit the folds' sizes."""
     if np.size(values) < 2:
         return np.nan, np.nan
-    if "test_rows" not in results:
-        return corrected_interval(values, results["fold"].nunique())
-    ratio = (results["test_rows"] / results["train_rows"]).mean()
-    return corrected_interval(values, n_splits=1 + 1 / ratio)
+    sized = "test_rows" in results
+    ratio = (results["test_rows"] / results["train_rows"]).mean() if sized else None
+    return corrected_interval(values, results["fold"].nunique(), ratio)
 
 
 def with_scores(
@@ -92,13 +96,14 @@ def with_scores(
 ) -> tuple[pd.DataFrame, list[str]]:
     """The results with a column for each score that is asked for, and their names."""
     if scores is None:
-        scores = [*usual, "cost"] if "cost" in results else usual
+        scores = [*usual, *(name for name in OF_GOALS if name in results)]
     scores = [scores] if isinstance(scores, str) else list(scores)
     if not scores or not set(scores) <= set(TITLES):
         raise ValueError(f"Choose scores from {list(TITLES)}, not {scores}.")
-    if "cost" in scores and "cost" not in results:
-        raise ValueError("These results have no cost. Pass miss_cost= to compare.")
-    if "log_loss" in scores and "log_loss" not in results:
+    for name, goal in OF_GOALS.items():
+        if name in scores and name not in results:
+            raise ValueError(f"These results have no {name!r}. Pass {goal} to compare.")
+    if "log_loss" in scores and "log_loss" not in results:  # saved by release aaa9f6f
         losses = run_of(results).extras["log_loss"]
         keys = pd.MultiIndex.from_frame(results[["method", "repeat", "fold"]])
         results = results.assign(log_loss=losses.reindex(keys).to_numpy())
@@ -118,5 +123,5 @@ def _reason(rows: pd.DataFrame, base: pd.DataFrame) -> str:
     if failures := _failures(base["error"]):
         return f"the baseline {failures}"
     if len(rows) < 2:
-        return "no interval: it needs two splits or more"
+        return "one split: a confidence interval needs two splits or more"
     return f"not scored: {rows['note'].iloc[0]}"

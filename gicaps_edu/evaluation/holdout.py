@@ -1,70 +1,209 @@
-"""Check the chosen model once, on rows that were set aside at the start."""
+"""Evaluate the chosen model once, on a test set that played no part in the choice."""
 
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_scalar
+from scipy.stats import binom
 
-from gicaps_edu._intake.frames import as_frame, refuse_shuffled
-from gicaps_edu._intake.labels import Labels, codes_of
-from gicaps_edu._types import Floats, Mask
+from gicaps_edu._intake.frames import as_frame, as_series, refuse_shuffled
+from gicaps_edu._intake.labels import Labels
+from gicaps_edu._intake.splitting import group_numbers, split_rule
+from gicaps_edu._intake.wording import bullets, counted, listing, quote
+from gicaps_edu._types import Indices, Mask
 from gicaps_edu.evaluation.classifier import RemedyClassifier
+from gicaps_edu.evaluation.goals import Goal
+from gicaps_edu.evaluation.models import as_input
+from gicaps_edu.evaluation.results import Run
+from gicaps_edu.evaluation.scores import (
+    LOSSES,
+    confusion_cells,
+    label_scores,
+    no_model_scores,
+    words_for,
+)
+from gicaps_edu.evaluation.study import Fingerprints, hashes
 
-DRAWS = 2_000
+RESAMPLES = 2_000
+NO_COINCIDENCE = 1e-4  # a p-value
 
 
-@dataclass(frozen=True)
-class LastCheck:
-    """A model's calls on rows set aside. Each score has a value and an interval."""
+@dataclass(frozen=True, repr=False)
+class Evaluation:
+    """A model on the test set. Each score has a value and a 95% confidence interval.
+
+    The best rule that needs no model is judged by the goal's score, on the same rows.
+    """
 
     counts: pd.DataFrame
     scores: pd.DataFrame
     threshold: float | None
+    prevalence: float
+    no_model_rule: str
+    no_model_score: float
+    beats_chance: bool
+    summary: list[str]
+
+    def __repr__(self) -> str:
+        return bullets(self.summary)
 
 
-def last_check(model: RemedyClassifier, X: Any, y: Any, groups: Any) -> LastCheck:
-    """Score a fitted model's calls. The intervals resample rows, or whole groups."""
+def evaluate(
+    model: RemedyClassifier, X: Any, y: Any, groups: Any, run: Run
+) -> Evaluation:
+    """Score a fitted model's predictions, unless the rows could flatter it."""
     if model.positive_ is None:
-        raise ValueError("The last check is for one class. Pass positive= to compare.")
-    called = model.predict(X) == model.positive_
+        raise ValueError("A test set is scored for one class. Pass compare positive=.")
+    X = as_input(model.model, X) if model.model is not None else X
+    flagged = model.predict(X) == model.positive_
     refuse_shuffled(X, y)
-    truth = Labels(y, len(called)).values == model.positive_
-    if not truth.any():
-        raise ValueError(f"No row that was set aside is {model.positive_!r}.")
-    if pd.api.types.is_scalar(groups) and groups is not None:
-        groups = as_frame(X)[groups]
-    units = np.arange(len(truth)) if groups is None else groups
-    codes = codes_of(units, "groups", len(truth))[0]
-    cells = [truth & called, truth & ~called, ~truth & called, ~truth & ~called]
-    by_unit = np.column_stack([np.bincount(codes, cell) for cell in cells])
-    kinds, n = np.unique(by_unit, axis=0, return_counts=True)
-    # A Bayesian bootstrap, with half a row added to each count. A plain one would
-    # say that finding 8 of 8 rows leaves no doubt about recall.
-    weights = np.random.default_rng(0).gamma(
-        np.r_[n, [0.5] * 4], size=(DRAWS, len(n) + 4)
+    truth = _truth(model, Labels(y, len(flagged)))
+    features, learnt = model._features(X), getattr(model, "fingerprints_", None)
+    known = [one for one in (learnt, run.fingerprints) if one is not None]
+    _refuse_other_splits(learnt, run.fingerprints)
+    new = ~_seen_rows(hashes(features), known)
+    ids = _new_groups(as_frame(X), groups, known)
+    if len(np.unique(truth[new])) < 2:
+        raise ValueError(
+            f"The test set needs new rows of {model.positive_!r}, and of another class."
+        )
+    together = all(one.equal_together for one in known)
+    units = split_rule(features, truth, ids, equal_together=together).units
+    notes = [
+        f"Left out: {counted(np.sum(~new))} of the test set with an equal training row."
+    ] * (not new.all())
+    return _scored(truth[new], flagged[new], units[new], run.goal, model, notes)
+
+
+def confusion(truth: Mask, flagged: Mask) -> pd.DataFrame:
+    """How many positive rows, and how many others, were flagged."""
+    counts = np.sum(confusion_cells(truth, flagged), axis=1).reshape(2, 2)
+    return pd.DataFrame(counts, ["positive", "other"], ["flagged", "not flagged"])
+
+
+def _truth(model: RemedyClassifier, labels: Labels) -> Mask:
+    classes = model.classes_.tolist()
+    if unknown := [name for name in labels.names if name not in classes]:
+        raise ValueError(
+            f"The test set has labels that the model does not know: "
+            f"{listing(map(repr, unknown))}. Spell them as in training: "
+            f"{listing(map(repr, classes))}."
+        )
+    return np.array([name == model.positive_ for name in labels.names])[labels.codes]
+
+
+def _refuse_other_splits(
+    model: Fingerprints | None, compared: Fingerprints | None
+) -> None:
+    if model and compared and compared.groups and not model.groups:
+        lacking = "groups"
+    elif model and compared and compared.ordered and not model.ordered:
+        lacking = "order"
+    else:
+        return
+    raise ValueError(
+        f"The model was fitted without the {lacking} that compare used, so it is not "
+        f"the one that was scored. Give fit the same {lacking}=."
     )
-    drawn = _scores(weights @ np.vstack([kinds, np.eye(4)]), model.miss_cost)
-    value = _scores(by_unit.sum(axis=0, keepdims=True), model.miss_cost).iloc[0]
-    low, high = drawn.quantile(0.025), drawn.quantile(0.975)
+
+
+def _seen_rows(rows: np.ndarray, known: list[Fingerprints]) -> Mask:
+    """Which test rows equal a training row. Too many for coincidence is an error."""
+    seen = np.zeros(len(rows), dtype=bool)
+    for one in known:
+        again = np.isin(rows, one.rows)
+        # A new row equals a training row about as often as those equal each other.
+        repeated = pd.Series(one.rows).duplicated(keep=False).sum()
+        rate = (repeated + 2 * np.sqrt(repeated) + 1) / len(one.rows)
+        chance = binom.sf(again.sum() - 1, len(rows), min(rate, 1))
+        if chance < NO_COINCIDENCE or np.array_equal(np.sort(rows), np.sort(one.rows)):
+            raise ValueError(
+                f"{again.sum():,} of these {counted(len(rows))} were used to choose or "
+                "to train the model, so they cannot test it. Split off a test set "
+                "first, and give compare and fit only the training rows."
+            )
+        seen |= again & one.equal_together
+    return seen
+
+
+def _new_groups(table: pd.DataFrame, groups: Any, known: list[Fingerprints]) -> list:
+    """The test rows' IDs: those given, and those that training had in a column."""
+    names = list(dict.fromkeys(name for one in known for name in one.groups))
+    ids = [(table[name], [name]) for name in names if name in table]
+    absent = [name for name in names if name not in table]
+    if groups is None and absent:
+        raise ValueError(
+            f"The training rows came in groups, by {listing(map(quote, absent))}. Give "
+            "the test rows' groups too, with groups=."
+        )
+    if groups is not None:
+        if is_scalar(groups) and groups not in table:
+            raise ValueError(f"groups={groups!r} is not among the columns.")
+        refuse_shuffled(table, groups, "groups")
+        column = table[groups] if is_scalar(groups) else groups
+        ids.append((as_series(column, "groups", len(table)), absent))
+    for column, names in ids:
+        trained = [one.groups[n] for one in known for n in names if n in one.groups]
+        again = np.isin(hashes(column.to_frame()), np.concatenate(trained or [[0]]))
+        if again.any():
+            raise ValueError(
+                f"{counted(again.sum())} of the test set belong to groups that were "
+                f"used in training, such as {quote(column[again].iloc[0])}. Keep each "
+                "group on one side, as tidy(X, y).split() does."
+            )
+    return [group_numbers(column) for column, _ in ids]
+
+
+def _scored(
+    truth: Mask, flagged: Mask, units: Indices, goal: Goal, model: Any, notes: list
+) -> Evaluation:
+    units = pd.factorize(units)[0]
+    cells = [np.bincount(units, cell) for cell in confusion_cells(truth, flagged)]
+    kinds, n = np.unique(np.column_stack(cells), axis=0, return_counts=True)
+    # A Bayesian bootstrap of whole groups, with half a row added to each count. A plain
+    # one would say that finding 8 of 8 rows leaves no doubt about recall.
+    rng = np.random.default_rng(0)
+    weights = rng.gamma(np.r_[n, [0.5] * 4], size=(RESAMPLES, len(n) + 4))
+    counts = np.vstack([n @ kinds, weights @ np.vstack([kinds, np.eye(4)])])
+    table = pd.DataFrame(label_scores(*counts.T, goal))  # its first row is the real one
+    shown = [goal.score, goal.beside, "f1", "recall", "precision"]
+    table = table[list(dict.fromkeys(filter(None, shown)))]
+    value, (low, high) = table.iloc[0], table.quantile([0.025, 0.975]).to_numpy()
     ends = {"low": np.minimum(low, value), "high": np.maximum(high, value)}
     scores = pd.DataFrame({"value": value, **ends})
-    return LastCheck(confusion(truth, called), scores, model.threshold_)
 
+    prevalence, share = (counts[:, [0, j]].sum(1) / counts.sum(1) for j in (1, 2))
+    rules = pd.DataFrame(no_model_scores(goal.score, prevalence, goal, share))
+    gains = rules.rsub(table[goal.score], axis=0) * (-1 if goal.score in LOSSES else 1)
+    rule, beats = gains.iloc[0].idxmin(), bool((gains.quantile(0.025) > 0).all())
 
-def confusion(truth: Mask, called: Mask) -> pd.DataFrame:
-    """How many positive rows, and how many others, were called and were not."""
-    counts = [[np.sum(t & c) for c in (called, ~called)] for t in (truth, ~truth)]
-    return pd.DataFrame(counts, ["positive", "other"], ["called", "not called"])
+    def phrase(score: str) -> str:
+        value, low, high = scores.loc[score]
+        return (
+            f"the {words_for(score)} is {value:.3g} (95% confidence interval: "
+            f"{low:.3g} to {high:.3g})"
+        )
 
-
-def _scores(counts: Floats, miss_cost: float | None) -> pd.DataFrame:
-    found, missed, false_alarms, _ = counts.T
-    scores = {
-        "f1": 2 * found / (2 * found + missed + false_alarms),
-        "recall": found / (found + missed),
-        "precision": found / np.maximum(found + false_alarms, 1e-12),
-    }
-    if miss_cost is not None:
-        scores = {"cost": (miss_cost * missed + false_alarms) / counts.sum(1)} | scores
-    return pd.DataFrame(scores)
+    summary = [
+        f"On the test set of {counted(len(truth))}, with a prevalence of "
+        f"{truth.mean():.1%}, {phrase(goal.score)}. {rule}, which needs no model, "
+        f"gives {rules[rule][0]:.3g}. The model "
+        + ("clearly beats that." if beats else "does not clearly beat that."),
+        *(
+            [f"The goal is that {goal}, and {phrase(goal.beside)}."]
+            if goal.beside
+            else []
+        ),
+    ]
+    return Evaluation(
+        confusion(truth, flagged),
+        scores,
+        model.threshold_,
+        float(truth.mean()),
+        str(rule),
+        float(rules[rule][0]),
+        beats,
+        summary + notes,
+    )

@@ -5,32 +5,35 @@ from typing import Any, Self
 
 import pandas as pd
 
+from gicaps_edu.evaluation.goals import Goal
+from gicaps_edu.evaluation.study import Fingerprints
+
 KEY = "gicaps_edu"
+NEAR_PERFECT = {"average_precision": 0.98, "f1": 0.95}
 
 
 @dataclass(eq=False, repr=False)
 class Run(dict):
-    """Rides in the results' `attrs`, so that their columns stay as they are.
+    """Rides in the results' `attrs`, so that they stay a plain DataFrame.
 
     pandas copies `attrs` at every step, compares them, and writes them to Parquet as
     JSON. So this is never copied, equals only itself, and to JSON is an empty dict.
-    Pickled results hold this class, so its module and its attributes must stay.
     """
 
     classes: pd.Series  # the number of rows in each
     features: list
     model: str
     split: str
-    miss_cost: float | None
-    recalibrate: bool
+    goal: Goal
     notes: list[str]
-    # By (method, repeat, fold): the log loss, and the threshold.
-    extras: pd.DataFrame
+    extras: pd.DataFrame  # by (method, repeat, fold): threshold, and calibrated
     # By (repeat, fold, row): is the row positive? Then a column for each method.
     truth: pd.Series | None = None
     scores: pd.DataFrame | None = None
     called: pd.DataFrame | None = None
-    are_risks: bool = False
+    units: pd.Series | None = None  # by row: the same number if they stay together
+    fingerprints: Fingerprints | None = None
+    leading_columns: list | None = None  # those behind a near-perfect score
     source: str | None = None  # the file that the table was read from
     classifiers: dict[str, Any] = field(default_factory=dict)  # not fitted
 
@@ -49,6 +52,18 @@ def run_of(results: pd.DataFrame) -> Run:
     if not isinstance(run, Run):
         raise ValueError(
             "This needs the table that one call of compare returned. Its held-out "
-            "risks are lost if it is joined to another, or saved other than by pickle."
+            "predictions are lost if it is joined to another, or saved other than by "
+            "pickle."
         )
     return run
+
+
+def near_perfect(results: pd.DataFrame) -> tuple[str, str, float] | None:
+    """A method, score and mean that are so good that a leak is a likely cause."""
+    for score, limit in NEAR_PERFECT.items():
+        means = results.groupby("method", sort=False)[score].agg(
+            lambda folds: folds.mean(skipna=False)
+        )
+        if means.max() >= limit:
+            return str(means.idxmax()), score, means.max()
+    return None

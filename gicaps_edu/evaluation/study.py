@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_scalar
 
-from gicaps_edu._intake.columns import as_floats, check_values
+from gicaps_edu._intake.columns import Kind, as_floats, check_values
 from gicaps_edu._intake.dates import time_ranks
-from gicaps_edu._intake.frames import as_frame, refuse_shuffled
+from gicaps_edu._intake.frames import as_frame, as_series, refuse_shuffled
 from gicaps_edu._intake.guessing import schema_of
 from gicaps_edu._intake.labels import Labels, codes_of
 from gicaps_edu._intake.limits import MAX_CLASSES
@@ -17,9 +17,36 @@ from gicaps_edu._intake.schema import Schema
 from gicaps_edu._intake.splitting import Split, SplitRule, group_numbers, split_rule
 from gicaps_edu._intake.wording import listing, quote
 from gicaps_edu._types import Indices, Mask
+from gicaps_edu.evaluation.goals import Goal
 from gicaps_edu.evaluation.preparation import check_size
 
 EACH_CLASS = "each class in turn"
+
+
+@dataclass(frozen=True)
+class Fingerprints:
+    """Enough to recognise the training rows and groups, without their values."""
+
+    rows: np.ndarray  # a hash of each row's features
+    groups: dict[Any, np.ndarray]  # by ID column: a hash of each group's ID
+    ordered: bool
+    equal_together: bool
+
+    def __getstate__(self) -> dict:
+        # An ID is easy to guess from its hash, so a saved file gets none.
+        return vars(self) | {"groups": {k: v[:0] for k, v in self.groups.items()}}
+
+
+def hashes(table: pd.DataFrame) -> np.ndarray:
+    """A number for each row, which is the same whichever types hold its values."""
+    columns = {}
+    for j, (_, column) in enumerate(table.items()):
+        if column.dtype.kind in "biufmM":
+            kind = Kind.DATE if column.dtype.kind in "mM" else Kind.FLOAT
+            columns[j] = as_floats(column, kind) + 0.0  # no −0.0
+        else:
+            columns[j] = column.astype("string").to_numpy(object, na_value="")
+    return pd.util.hash_pandas_object(pd.DataFrame(columns), index=False).to_numpy()
 
 
 @dataclass(frozen=True)
@@ -32,6 +59,7 @@ class Study:
     rows: Indices  # positions in the user's table
     rule: SplitRule
     schema: Schema
+    ids: pd.DataFrame  # a column for each ID that puts rows in groups
     positive: Any = None  # one of y; None if each class is positive in turn
     positive_label: Any = EACH_CLASS
     notes: tuple[str, ...] = ()
@@ -45,6 +73,7 @@ class Study:
             labels=self.labels[rows],
             rows=self.rows[rows],
             rule=self.rule.take(rows),
+            ids=self.ids.iloc[rows],
         )
 
     def inner_splits(self, n_splits: int, seed: int) -> list[Split]:
@@ -64,6 +93,16 @@ class Study:
                 "among the training rows. Lower n_splits, so that there are more."
             )
         return splits
+
+    def fingerprints(self) -> Fingerprints:
+        """What an evaluation on a test set must know of these rows."""
+        groups = {
+            name: np.unique(hashes(self.ids[[name]].dropna())) for name in self.ids
+        }
+        rule = self.rule
+        return Fingerprints(
+            hashes(self.X), groups, rule.times is not None, rule.equal_together
+        )
 
     def units_in_class(self) -> pd.Series:
         """By class, how many groups or distinct rows hold it."""
@@ -96,9 +135,11 @@ def new_study(
             beside[name] = table[values]
             roles[values] = "group" if name == "groups" else "time"
     schema = schema_of(table, roles, keep, groups_given=groups is not None)
-    ids = [group_numbers(table[n]) for n in schema.named("group") if n in table]
+    ids = table[[name for name in schema.named("group") if name in table]]
     if groups is not None:
-        ids = [codes_of(beside["groups"], "groups", len(table))[0]]
+        codes_of(beside["groups"], "groups", len(table))  # refuses missing ones
+        given = as_series(beside["groups"], "groups", len(table))
+        ids = given.to_frame("groups" if given.name is None else given.name)
     table = schema.apply(table)
     if (n_classes := len(labels.names)) > MAX_CLASSES:
         raise ValueError(
@@ -106,14 +147,16 @@ def new_study(
         )
     largest = int(np.bincount(labels.codes).max())
     check_size(largest * n_classes, table.shape[1])  # once oversampled
-    check_size(len(table), n_classes)  # a risk for each row and class
+    check_size(len(table), n_classes)  # a probability for each row and class
     _check_columns(table, schema)
     # A group for every row is how a user says that equal rows are separate cases.
-    separate = any(one.max() == len(table) - 1 for one in ids)
+    separate = groups is not None and given.is_unique
+    numbers = [group_numbers(column) for _, column in ids.items()]
     times = None if order is None else time_ranks(beside["order"], len(table))
-    rule = split_rule(table, labels.codes, ids, times, equal_together=not separate)
+    rule = split_rule(table, labels.codes, numbers, times, equal_together=not separate)
     y, values = np.asarray(labels.plain), np.asarray(labels.values)
-    return Study(table, y, values, np.arange(len(table)), rule, schema)
+    ids = ids.iloc[:, :0] if separate else ids
+    return Study(table, y, values, np.arange(len(table)), rule, schema, ids)
 
 
 def without_small_classes(study: Study, n_splits: int, positive: Any) -> Study:
@@ -139,17 +182,17 @@ def without_small_classes(study: Study, n_splits: int, positive: Any) -> Study:
     return replace(study.take(~left_out), notes=(note, *study.notes))
 
 
-def with_positive(study: Study, positive: Any, miss_cost: float | None) -> Study:
+def with_positive(study: Study, positive: Any, goal: Goal) -> Study:
     """Choose the class to find: the one that is named, or the rarer of two."""
     classes, first, sizes = np.unique(study.y, return_index=True, return_counts=True)
     labels = pd.Series(study.labels[first]).tolist()
     if positive is not None and positive not in labels:
         raise ValueError(f"positive={positive!r} is not among the classes {labels}.")
     if positive is None and len(classes) > 2:
-        if miss_cost is None:
+        if not goal:
             return study
         raise ValueError(
-            f"miss_cost is the cost of missing one class, and y has {len(classes)}. "
+            f"{goal.name} is a goal for one class, and y has {len(classes)}. "
             f"Name it with positive=, from {listing(map(repr, labels))}."
         )
     # Of two equal classes the later in order is positive: 1, True or "yes".

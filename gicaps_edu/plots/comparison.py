@@ -24,7 +24,7 @@ def plot_differences(differences: pd.DataFrame, title: str | None = None) -> Pic
     picture, _ = new_picture(
         title or f"Does any method beat “{baseline}”? Positive: {positive}",
         f"For {len(methods)} methods, the difference from {baseline} with its 95% "
-        f"interval, in {', '.join(TITLES[score] for score, _ in panels)}.",
+        f"confidence interval, in {', '.join(TITLES[score] for score, _ in panels)}.",
         columns=len(panels),
         size=(max(9, 3 + 3 * len(panels)), max(3.6, 2.2 + 0.33 * len(methods))),
         share=False,
@@ -38,7 +38,10 @@ def plot_differences(differences: pd.DataFrame, title: str | None = None) -> Pic
         ax.axvline(0, color=INK, linewidth=1)
         ax.set_title(TITLES[score])
         ax.set_xlabel("← better" if score in LOSSES else "better →")
-    key = f"Difference from “{baseline}”, with its 95% interval. Hollow: may be zero."
+    key = (
+        f"Difference from “{baseline}”, with its 95% confidence interval. "
+        "Hollow: may be zero."
+    )
     picture.supxlabel(fill(key, int(10 * picture.get_figwidth())), fontsize="small")
     return picture
 

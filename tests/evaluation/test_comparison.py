@@ -109,13 +109,16 @@ def test_resampling_matches_an_imbalanced_learn_pipeline(name, kind):
     steps = StandardScaler(), kind(random_state=seed), LogisticRegression()
     model = imbalanced_pipeline(*steps).fit(X[folds != 0], y[folds != 0])
     risk = model.predict_proba(X[folds == 0])[:, 1]
-    brier = quick(X, y, methods=name).set_index(["method", "fold"])["brier"]
+    brier = quick(X, y, methods=name, recalibrate=False).set_index(["method", "fold"])[
+        "brier"
+    ]
     assert brier[name, 0] == pytest.approx(np.mean((risk - y[folds == 0]) ** 2))
 
 
 def test_all_methods_share_their_folds_and_a_seed_repeats():
     same = {"same": FunctionSampler(), "links": TomekLinks()}
     options = {"model": ExtraTreeClassifier(), "samplers": same, "n_repeats": 2}
+    options["recalibrate"] = False
     results = quick(*data(), **options)
     brier = results.pivot(index=["repeat", "fold"], columns="method", values="brier")
     assert brier["same"].equals(brier["No resampling"].rename("same"))
@@ -230,7 +233,7 @@ def test_a_pipeline_gets_the_table_with_its_names_and_labels():
     X["ward"] = np.where(y == "ill", "north", "south")
     columns = make_column_transformer((OneHotEncoder(), ["ward"]))
     model = make_pipeline(columns, LogisticRegression(class_weight={"ill": 2}))
-    with pytest.warns(UserWarning, match="remedy of its own"):
+    with pytest.warns(UserWarning, match="already treats the imbalance"):
         results = quick(X, y, model=model, methods=["SMOTE"])
     assert (results["f1"] == 1).all() and set(results["note"]) == {""}
 
@@ -270,7 +273,10 @@ def test_numbers_with_stray_text_are_pointed_out():
         ({"y": [0, 1]}, "X has 200 rows, but y has 2"),
         ({"y": [None, " "] + ["a", "b"] * 99}, "y has 2 missing"),
         ({"y": [0] * 198 + [1] * 2}, "3 folds need 3 distinct rows.*1 has 2"),
-        ({"X": np.ones((200, 2))}, r"groups=range\(len\(y\)\)"),
+        (
+            {"X": np.r_[np.eye(180), np.ones((20, 180))], "y": np.arange(200) > 179},
+            r"groups=range\(len\(y\)\)",
+        ),
         ({"X": np.ones(200)}, "rows × features"),
         ({"X": pd.DataFrame({"v": [np.inf] + [1] * 199})}, "infinite: 1 in column 'v'"),
         ({"positive": "ill"}, r"not among the classes"),

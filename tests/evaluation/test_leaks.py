@@ -195,7 +195,6 @@ def test_a_splitter_gets_the_groups_and_the_rows_in_order():
     assert list(results["train_rows"]) == [78, 99]  # equal times stay on one side
 
 
-@pytest.mark.filterwarnings("ignore:The groups parameter is ignored")
 @pytest.mark.parametrize(
     ("options", "message"),
     [

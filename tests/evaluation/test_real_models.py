@@ -101,7 +101,7 @@ def test_text_and_dates_stay_out_of_the_distances_of_gicaps():
     ],
 )
 def test_a_baseline_with_a_remedy_inside_is_not_called_no_resampling(make, remedy):
-    with pytest.warns(UserWarning, match=f"remedy of its own: .*{remedy}"):
+    with pytest.warns(UserWarning, match=f"already treats the imbalance: .*{remedy}"):
         results = quick(model=make(), methods=["No resampling", "Class weights"])
     assert list(mean_scores(results).index) == ["Model as given", "Class weights"]
     assert set(paired_differences(results)["baseline"]) == {"Model as given"}

@@ -1,6 +1,8 @@
 """Which rows each fold of a comparison learns from and is tested on."""
 
+import warnings
 from dataclasses import dataclass, replace
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -8,7 +10,9 @@ from sklearn.model_selection import check_cv
 
 from gicaps_edu._intake.splitting import Split
 from gicaps_edu._intake.wording import counted
-from gicaps_edu._types import Indices
+from gicaps_edu._types import Indices, Seed, generator
+from gicaps_edu.evaluation.classifier import seed_of
+from gicaps_edu.evaluation.goals import Goal
 from gicaps_edu.evaluation.study import Study
 
 
@@ -23,17 +27,43 @@ class Fold:
     seed: int
 
 
-def dealt_folds(study: Study, n_splits: int, seeds: list[int]) -> list[Fold]:
-    """Stratified folds, dealt once for each seed."""
-    return [
-        Fold(repeat, f, *split, seed + f)
-        for repeat, seed in enumerate(seeds)
-        for f, split in enumerate(study.rule.folds(study.y, n_splits, seed))
-    ]
+def plan_folds(
+    study: Study, n_splits: int, n_repeats: int, cv: Any, random_state: Seed
+) -> tuple[Study, list[Fold]]:
+    """The folds, and the study with any order in time that `cv` shows it to have."""
+    if cv is None and study.rule.times is None:
+        seeds = generator(random_state).integers(2**30, size=n_repeats).tolist()
+        return study, [
+            Fold(repeat, f, *split, seed + f)
+            for repeat, seed in enumerate(seeds)
+            for f, split in enumerate(study.rule.folds(study.y, n_splits, seed))
+        ]
+    if cv is None:
+        splits = study.rule.folds(study.y, n_splits, 0)
+    else:
+        study, splits = _users_splits(study, cv)
+    return study, _numbered(study, splits, seed_of(random_state))
 
 
-def numbered(study: Study, splits: list[Split], seed: int) -> list[Fold]:
-    """Check splits that were not dealt. A row that is tested again starts a repeat."""
+def check_positives(study: Study, folds: list[Fold], goal: Goal) -> None:
+    """Refuse a `min_recall` that some fold has too few positives to promise."""
+    if goal.min_recall is None:
+        return
+    units = study.rule.units if study.rule.grouped else np.arange(len(study.y))
+    positive, needed = study.y == study.positive, goal.positives_needed
+    fewest = min(len(np.unique(units[f.train][positive[f.train]])) for f in folds)
+    if fewest < needed:
+        n = len(np.unique(units[positive]))
+        raise ValueError(
+            f"min_recall={goal.min_recall} needs {needed} positive "
+            f"{'groups' if study.rule.grouped else 'rows'} to train on in every fold, "
+            f"or about {ceil(needed * n / fewest)} in all, and there are {n}. Collect "
+            "more, or lower min_recall."
+        )
+
+
+def _numbered(study: Study, splits: list[Split], seed: int) -> list[Fold]:
+    """Check each split's classes. A row that is tested again starts a repeat."""
     folds: list[Fold] = []
     tested, repeat, f = np.zeros(len(study.y), dtype=bool), 0, 0
     for number, (train, test) in enumerate(splits, 1):
@@ -45,13 +75,15 @@ def numbered(study: Study, splits: list[Split], seed: int) -> list[Fold]:
     return folds
 
 
-def users_splits(study: Study, cv: Any) -> tuple[Study, list[Split]]:
+def _users_splits(study: Study, cv: Any) -> tuple[Study, list[Split]]:
     """A splitter's own splits, if they keep to the groups and the order."""
     rule, rows = study.rule, np.arange(len(study.y))
     by_time = rows if rule.times is None else np.argsort(rule.times, kind="stable")
     given = study.take(by_time)
     splitter = check_cv(cv, study.y, classifier=True)
-    pairs = splitter.split(given.X, given.y, given.rule.groups)
+    with warnings.catch_warnings():  # if the splitter ignores them, we say so below
+        warnings.filterwarnings("ignore", "The groups parameter is ignored")
+        pairs = list(splitter.split(given.X, given.y, given.rule.groups))
     splits = [(by_time[train], by_time[test]) for train, test in pairs]
     if not splits or not all(len(train) and len(test) for train, test in splits):
         raise ValueError("cv must give splits with rows to train on and to test on.")
@@ -82,11 +114,11 @@ def describe(study: Study, folds: list[Fold], cv: Any) -> str:
         name = type(cv).__name__ if hasattr(cv, "split") else "your own cv"
         how = f"The rows were split {counted(len(folds), 'time')} by {name}."
     elif study.rule.times is not None:
-        how = f"The rows were cut into {len(folds) + 1} stretches of time."
+        how = f"The rows were cut into {len(folds) + 1} periods of time."
     else:
         how = (
-            f"The rows were dealt into {len(folds) // n_repeats} stratified folds, "
-            f"{'once' if n_repeats == 1 else f'{n_repeats} times over'}."
+            f"The rows were split into {len(folds) // n_repeats} stratified folds, "
+            f"{'once' if n_repeats == 1 else f'with {n_repeats} repeats'}."
         )
     return f"{how} {study.rule.describe()}".strip()
 
