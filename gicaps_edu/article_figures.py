@@ -32,7 +32,7 @@ def article_figures(seed: int | None = None) -> dict[str, Picture | pd.DataFrame
     """The figures and tables by name, for the data of `article.scenes(seed)`."""
     scenes = article.scenes(seed)
     first, two, overlap = scenes.first_draw, scenes.two_features, scenes.overlap
-    draws = {"First draw": first, "Second draw": scenes.second_draw, "Third draw": two}
+    three = {"First": first, "Second": scenes.second_draw, "Third": two}
     up_to_three = {"2 features": two, "3 features": scenes.three_features}
     up_to_ten = up_to_three | {"10 features": scenes.ten_features}
     by_dimension = "The same a0 and a1, with more features"
@@ -45,7 +45,7 @@ def article_figures(seed: int | None = None) -> dict[str, Picture | pd.DataFrame
         "original-data": plot_classes(first),
         "smote-all-data": plot_smote(first),
         "smote-minority-only": plot_smote_minority(first),
-        "smote-three-draws": plot_smote_panels(draws, "Three draws, each with gaps"),
+        "smote-three-draws": plot_smote_panels(three, "SMOTE on three data sets"),
         "correlations-2d": correlation_table(two),
         "correlations-3d": correlation_table(scenes.three_features),
         "smote-2d-vs-3d": plot_smote_panels(up_to_three, by_dimension),

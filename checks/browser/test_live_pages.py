@@ -108,7 +108,7 @@ def test_the_segment_follows_a_drag_and_explains_a_on_b(show):
     (figure,) = show(live_segment(A, A, []).html())
     expect(caption).to_contain_text("same point")
     figure.get_by_role("button", name="End b").press("Shift+ArrowRight")
-    expect(caption).to_contain_text("no land. Intruders: 0. New points: 12.")
+    expect(caption).to_contain_text("free. Intruders: 0. Synthetic samples: 12.")
     assert b.bounding_box()["x"] > a.bounding_box()["x"]
 
 

@@ -14,7 +14,7 @@ READABLE_LENGTH = 170  # of ab, on axes from 0 to 500
 
 
 class ProjectionExample(NamedTuple):
-    """Minority points a and b; t1's foot lies between them, and t2's behind a."""
+    """Minority points a and b; t1 projects between them, and t2 behind a."""
 
     a: Points
     b: Points
@@ -51,7 +51,7 @@ def _shows_both_cases(example: ProjectionExample) -> bool:
 
 
 def _awkwardness(example: ProjectionExample) -> tuple[bool, float]:
-    """A foot outside the axes is worst; after that, distance from the ideal counts."""
+    """A projection outside the axes is worst; then distance from the ideal counts."""
     a, b, t1, t2 = example
     feet = point_at(a, b, foot(a, b, np.array([t1, t2])))
     outside = bool(feet.min() < 0 or feet.max() > MINORITY_HIGH)

@@ -28,7 +28,7 @@ def counts_for_land(a: Points, b: Points, t: Points) -> Mask:
 
 
 def land_ends(a: Points, b: Points, V: Points) -> Floats:
-    """The feet of the nearest and farthest points that count; NaN unless two do."""
+    """Where the nearest and farthest points that count project; NaN unless two do."""
     t = V[counts_for_land(a, b, V)]
     if len(t) < 2:
         return np.full(2, np.nan)
@@ -68,7 +68,7 @@ def oversample(
     p: float = 1,
     k: int = 5,
 ) -> Points:
-    """About H new points for the smallest class. With k=0 there is no land."""
+    """About H synthetic samples for the smallest class. k=0 ignores the majority."""
     table, X = recipe_table(X, y, H, p, k), np.asarray(X, dtype=float)
     segments = zip(X[table["a"]], X[table["b"]], table["Nv"], strict=True)
     new = np.vstack([lay_points(a, b, Nv) for a, b, Nv in segments])
@@ -87,11 +87,11 @@ def _checked(
     minority = np.flatnonzero(labels == classes[sizes.argmin()])
     if len(classes) < 2 or len(np.unique(points[minority], axis=0)) < 2:
         raise ValueError(
-            "The recipe needs two classes, and two distinct minority rows."
+            "The article's GICaPS needs two classes, and two distinct minority rows."
         )
     if len(minority) > MAX_MINORITY:
         raise ValueError(
-            f"The recipe joins all pairs, so it takes up to {MAX_MINORITY:,} minority "
-            f"rows, not {len(minority):,}. Use GICaPS."
+            f"The article's GICaPS joins all pairs, so it takes up to {MAX_MINORITY:,} "
+            f"minority rows, not {len(minority):,}. Use the sampler GICaPS."
         )
     return points, labels, minority

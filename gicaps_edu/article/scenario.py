@@ -16,11 +16,11 @@ MAX_FEATURES, MAX_POINTS = 10_000, 10_000
 def draw(
     seed: int, n_features: int = 2, majority_high: int = 500
 ) -> tuple[Points, Indices]:
-    """One random draw of the article's data, as arrays X and y.
+    """One simulated data set like the article's, as arrays X and y.
 
     Values are whole numbers, stored as floats: 0 to `majority_high` in the majority
     (class 1), and 200 to 500 in the minority (class 0). More features add columns to
-    the same draw, and the minority does not depend on `majority_high`.
+    the same data, and the minority does not depend on `majority_high`.
     """
     _check(seed, n_features)
     if majority_high < 0:
@@ -39,7 +39,7 @@ def draw_column(seed: int, column: int, majority_high: int) -> Floats:
 
 
 def draw_minority(seed: int, n_points: int = N_MINORITY, n_features: int = 2) -> Points:
-    """The minority of `draw` alone. More points add rows to the same draw."""
+    """The minority of `draw` alone. More points add rows to the same data."""
     _check(seed, n_features)
     if not 1 <= n_points <= MAX_POINTS:
         raise ValueError(f"The minority has 1 to {MAX_POINTS} points, not {n_points}.")

@@ -16,7 +16,7 @@ Draw = tuple[Points, Indices]
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """A draw and a seed for SMOTE. `picked` says they were chosen for their looks."""
+    """Data, and a seed for SMOTE. `picked` says they were chosen for their looks."""
 
     X: Points
     y: Indices
@@ -57,7 +57,7 @@ def scenes(seed: int | None = None) -> Scenes:
 
     The author's points are lost. With no seed you get a look-alike, picked so that its
     correlations and overlap resemble the article's: it illustrates, and proves nothing.
-    Any whole number gives ordinary draws, with `draw(seed)` as the third.
+    Any whole number gives ordinary data sets, with `draw(seed)` as the third.
     """
     if seed is None:
         return _lookalike()
@@ -70,7 +70,7 @@ def scenes(seed: int | None = None) -> Scenes:
 
 
 def _lookalike() -> Scenes:
-    """The draws and seeds that tools/find_lookalike.py stored."""
+    """The data and seeds that tools/find_lookalike.py stored."""
     folder = files(__package__)
     found = json.loads(folder.joinpath("lookalike.json").read_bytes())
     with folder.joinpath("lookalike.csv").open("rb") as file:

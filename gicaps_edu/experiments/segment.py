@@ -38,14 +38,14 @@ class Segment(NamedTuple):
 
     @property
     def land_ends(self) -> Points:
-        """The land's start and end, as points."""
+        """The no man's land's start and end, as points."""
         return point_at(self.a, self.b, self.land)
 
 
 def gicaps_segment(
     a: ArrayLike, b: ArrayLike, others: ArrayLike, margin: float = 0.1, n_new: int = 12
 ) -> Segment:
-    """GICaPS on one segment in the plane: its lens, its land and its new points."""
+    """GICaPS on one segment in the plane: lens, no man's land and samples."""
     a, b, others = (np.asarray(points, dtype=float) for points in (a, b, others))
     if np.array_equal(a, b):
         raise ValueError("a and b are the same point, so there is no segment.")
@@ -81,7 +81,7 @@ def crossing_segment(
 
 
 def recipe_segment(scene: Scene, a: int, b: int, k: int = 5, Nv: float = 0) -> Segment:
-    """The article's recipe on the segment from row a to row b, with Nv new points."""
+    """The article's GICaPS on the segment from row a to row b, with Nv samples."""
     X, y = scene.X, scene.y
     in_v = np.isin(np.arange(len(X)), space_v(X, y, a, k))
     intrudes = (in_v & counts_for_land(X[a], X[b], X))[y != y[a]]

@@ -23,17 +23,17 @@ __all__ = ["plot_no_mans_land", "plot_projection_diagram", "plot_smote_principle
 
 @styled
 def plot_smote_principle(a: Points, b: Points, position: float) -> Picture:
-    """Two real points, and the new one a fraction λ = `position` from a to b."""
+    """Two real samples, and a synthetic one at λ = `position` from a to b."""
     new = point_at(a, b, position)
     picture, ax = new_picture(
-        "SMOTE puts a new point a fraction λ of the way from a to b",
-        f"A segment between minority points a and b. A new point is at λ = {position}.",
+        "SMOTE puts a synthetic sample a fraction λ of the way from a to b",
+        f"A segment from a to b, with a synthetic sample on it at λ = {position}.",
         size=(10, 5),
     )
     join(ax, a, b, linestyle="--", linewidth=1.5)
     arrow(ax, a, new)
     scatter(ax, [a, b], "minority", s=200)
-    scatter(ax, new, "smote", s=260, label="New point")
+    scatter(ax, new, "smote", s=260, label="Synthetic sample")
     name(ax, a, "a", (-8, 16))
     name(ax, b, "b", (-8, 16))
     name(ax, new, "a + λ · ab", (48, -18))
@@ -46,14 +46,14 @@ def plot_smote_principle(a: Points, b: Points, position: float) -> Picture:
 
 @styled
 def plot_no_mans_land() -> Picture:
-    """V, Xm, Xv, the majority points Q between them, and their rectangle."""
+    """V, Xm, Xv, the majority samples Q between them, and their rectangle."""
     Xm, Xv = np.array([0.0, 0]), np.array([6.0, 0])
     Q = np.array([[2.2, 1.5], [3.0, 0.8], [3.6, 1.9], [4.3, 1.2]])
     others = [[-1.9, 1.6], [-1.7, -1.5], [7.9, 1.9], [8.4, -0.9], [7.4, -2.0]]
     picture, ax = new_picture(
-        "No man's land: where the majority comes between two minority points",
-        "Minority points Xm and Xv are joined inside a circle V around Xm. Four "
-        "majority points Q lie beside the segment. A grey rectangle on the segment is "
+        "No man's land: where the majority comes between two minority samples",
+        "Minority samples Xm and Xv are joined inside a circle V around Xm. Four "
+        "majority samples Q lie beside the segment. A grey rectangle on it is "
         "as wide as the stretch that Q covers, and reaches up to the nearest Q.",
     )
     V = Circle((0, 0), 6.7, facecolor="#f3f3f3", edgecolor=INK, linestyle=":", zorder=0)
@@ -77,22 +77,22 @@ def plot_no_mans_land() -> Picture:
 
 @styled
 def plot_projection_diagram() -> Picture:
-    """Majority points projected on ab, and the land's length l."""
+    """Majority samples projected on ab, and the no man's land's length l."""
     a, b = np.array([0.0, 0]), np.array([8.0, 2])
     t = np.array([[2.0, 2.2], [3.5, 1.9], [4.9, 3.2]])
     feet = point_at(a, b, foot(a, b, t))
     picture, ax = new_picture(
-        "The land runs from the first foot to the last",
-        "Three majority points are dropped at right angles on the segment from a to b. "
-        "The stretch between their outermost feet is no man's land, of length l.",
+        "The no man's land runs from the first projected point to the last",
+        "Three majority samples are projected on the segment from a to b. The stretch "
+        "between the outermost projected points is no man's land, of length l.",
         size=(10, 5),
     )
     join(ax, a, b)
     for point, its_foot in zip(t, feet, strict=True):
         join(ax, point, its_foot, linestyle=":", linewidth=2)
     scatter(ax, [a, b], "end")
-    scatter(ax, t, "intruder", label="Majority point t")
-    scatter(ax, feet, "foot", label="Foot pt", s=90)
+    scatter(ax, t, "intruder", label="Majority t")
+    scatter(ax, feet, "foot", label="Projected point pt", s=90)
     land = {"color": LAND, "linewidth": 12, "solid_capstyle": "butt"}
     join(ax, feet[0], feet[-1], label="No man's land", **land)
     start, end = feet[[0, -1]] + [0.1, -0.4]

@@ -14,6 +14,7 @@ from gicaps_edu.plots.style import (
     INK,
     LAND,
     Picture,
+    legend_beside,
     new_picture,
     plane,
     scatter,
@@ -31,25 +32,25 @@ def plot_projection_points(scene: Scene, example: ProjectionExample) -> Picture:
     """The data, with a, b, t1 and t2 marked."""
     picture, ax = new_picture(
         titled("Which of t1 and t2 is between a and b?", scene.picked),
-        "Both classes, with two minority points a and b joined by a segment and two "
-        "majority points t1 and t2 marked.",
+        "Both classes, with two minority samples a and b joined by a segment and two "
+        "majority samples t1 and t2 marked.",
     )
     scatter(ax, scene.majority, "majority")
     scatter(ax, scene.real, "minority")
     _draw_example(ax, example)
-    ax.legend(loc="center left", bbox_to_anchor=(1.02, 0.5))
+    legend_beside(ax)
     return picture
 
 
 @styled
 def plot_projection_feet(example: ProjectionExample) -> Picture:
-    """a, b, t1 and t2 alone, with arrows from a to the feet pt1 and pt2."""
+    """a, b, t1 and t2 alone, with arrows from a to the projections pt1 and pt2."""
     a, b, t1, t2 = example
     u1, u2 = foot(a, b, np.array([t1, t2]))
     picture, ax = new_picture(
-        "t1 counts: its foot lies between a and b. t2 does not: its foot is behind a",
-        f"Arrows from a to the feet of t1 and t2 on the line ab. t1's foot is at u = "
-        f"{u1:.2f}, between a and b; t2's is at u = {u2:.2f}, behind a.",
+        "t1 projects between a and b, so it counts. t2 projects behind a",
+        "Arrows from a to the projected points of t1 and t2 on the line ab. t1's is at "
+        f"u = {u1:.2f}, between a and b; t2's is at u = {u2:.2f}, behind a.",
     )
     ax.axline(tuple(a), tuple(b), color=FAINT, linewidth=1, zorder=0)
     _draw_example(ax, example)
@@ -57,9 +58,9 @@ def plot_projection_feet(example: ProjectionExample) -> Picture:
         pt = point_at(a, b, u)
         join(ax, t, pt, linestyle=":")
         arrow(ax, a, pt, colour)
-        scatter(ax, pt, "foot", label=f"Foot {text}: u = {u:.2f}")
+        scatter(ax, pt, "foot", label=f"{text}: u = {u:.2f}")
         name(ax, pt, text, 1.2 * _away(t, pt))
-    ax.legend(loc="center left", bbox_to_anchor=(1.02, 0.5))
+    legend_beside(ax)
     return picture
 
 

@@ -1,4 +1,4 @@
-"""The overlap scenario: where SMOTE and GICaPS put their points."""
+"""The overlap scenario: where SMOTE and GICaPS put their synthetic samples."""
 
 from collections.abc import Mapping
 
@@ -16,6 +16,7 @@ from gicaps_edu.plots.style import (
     ROLES,
     Picture,
     legend_below,
+    legend_beside,
     new_picture,
     plane,
     scatter,
@@ -29,12 +30,12 @@ SQUARE = np.array([[MINORITY_LOW] * 2, [NARROW_HIGH] * 2])  # two opposite corne
 
 @styled
 def plot_overlap(scene: Scene) -> Picture:
-    """The minority points in the shared square, before and after SMOTE."""
+    """The minority samples in the shared square, before and after SMOTE."""
     before = in_overlap(scene.real).sum()
     after = before + in_overlap(scene.smote_points).sum()
     picture, (left, right) = new_picture(
         titled("SMOTE never looks at the majority", scene.picked),
-        f"Two classes that share a square. Minority points in it: {before} before "
+        f"Two classes that share a square. Minority samples in it: {before} before "
         f"SMOTE and {after} after.",
         columns=2,
     )
@@ -53,7 +54,7 @@ def plot_overlap(scene: Scene) -> Picture:
 def plot_side_by_side(scene: Scene, new: Mapping[str, Points]) -> Picture:
     """A panel for each method in `new`, keyed "smote", "recipe" or "gicaps"."""
     picture, _ = new_picture(
-        titled("Where the new points go", scene.picked),
+        titled("Where the synthetic samples go", scene.picked),
         f"A panel for each method on the same data. {_counts_in_words(new)}",
         columns=len(new),
         size=(max(9, 4 * len(new)), 5),
@@ -71,14 +72,14 @@ def plot_side_by_side(scene: Scene, new: Mapping[str, Points]) -> Picture:
 def plot_overlay(scene: Scene, new: Mapping[str, Points]) -> Picture:
     """All methods in `new` in one panel, keyed as for `plot_side_by_side`."""
     picture, ax = new_picture(
-        titled("The methods' points, one on top of another", scene.picked),
-        f"The new points of all methods in one panel. {_counts_in_words(new)}",
+        titled("The synthetic samples, one method over another", scene.picked),
+        f"The synthetic samples of all methods in one panel. {_counts_in_words(new)}",
         size=(11, 5.5),
     )
     draw_overlap(ax, scene)
     for role, points in new.items():
         scatter(ax, points, role)
-    ax.legend(loc="center left", bbox_to_anchor=(1.02, 0.5))
+    legend_beside(ax)
     return picture
 
 
@@ -101,4 +102,4 @@ def _count(points: Points) -> str:
 
 def _counts_in_words(new: Mapping[str, Points]) -> str:
     counts = (f"{ROLES[role].label} {_count(points)}" for role, points in new.items())
-    return f"New points in the shared square: {', '.join(counts)}."
+    return f"Synthetic samples in the shared square: {', '.join(counts)}."

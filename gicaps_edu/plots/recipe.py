@@ -1,4 +1,4 @@
-"""The steps of the article's recipe, on all segments at once."""
+"""The steps of the article's GICaPS, on all segments at once."""
 
 from collections.abc import Mapping
 
@@ -19,6 +19,7 @@ from gicaps_edu.plots.style import (
     LAND,
     ROLES,
     Picture,
+    legend_beside,
     new_picture,
     scatter,
     styled,
@@ -33,8 +34,8 @@ def plot_spaces(scene: Scene, V: Mapping[int, Indices]) -> Picture:
     sizes = ", ".join(f"row {a}: {len(rows)}" for a, rows in V.items())
     picture, ax = _scene_picture(
         scene,
-        f"{sum(len(rows) > 0 for rows in V.values())} rows have majority points in V",
-        f"The number of majority points in the V of each minority point. {sizes}.",
+        f"V is empty for {sum(len(rows) == 0 for rows in V.values())} of {len(V)} rows",
+        f"The number of majority samples in each minority sample's V. {sizes}.",
     )
     pairs = np.array([(a, t) for a in V for t in V[a]], dtype=int).reshape(-1, 2)
     ax.add_collection(LineCollection(list(scene.X[pairs]), colors=INK, lw=1))
@@ -44,10 +45,12 @@ def plot_spaces(scene: Scene, V: Mapping[int, Indices]) -> Picture:
 
 @styled
 def plot_lands(scene: Scene, table: pd.DataFrame) -> Picture:
-    """The segments and lands of `recipe_table`, or of GICaPS's `segments_`."""
-    count = f"{table['land_start'].notna().sum()} of {len(table)} segments have a land"
+    """Each segment of `recipe_table` or `segments_`, with its no man's land."""
+    count = f"{table['land_start'].count()} of {len(table)} segments"
     picture, ax = _scene_picture(
-        scene, count, f"All segments, with their lands as thick lines: {count}."
+        scene,
+        f"{count} have a no man's land",
+        f"Thick lines mark the no man's land on {count}.",
     )
     a, b = scene.X[table["a"]], scene.X[table["b"]]
     ends = [point_at(a, b, table[end].to_numpy()) for end in ("land_start", "land_end")]
@@ -66,14 +69,15 @@ def plot_shares(table: pd.DataFrame) -> Picture:
     """Nv against length for each segment of `recipe_table`."""
     has_land = table["l"] > 0
     picture, ax = new_picture(
-        "A longer segment gets more points, and a land takes some away",
-        f"Nv against the segment's length. {(~has_land).sum()} segments without land "
-        f"lie on a straight line, and {has_land.sum()} with land lie below it.",
+        "A longer segment gets more samples; a no man's land takes some away",
+        f"Nv against the segment's length. {(~has_land).sum()} segments lie on a "
+        f"straight line, and the {has_land.sum()} with a no man's land lie below it.",
     )
     points = table[["length", "Nv"]]
-    scatter(ax, points[~has_land], "recipe", s=50, label="No land")
-    scatter(ax, points[has_land], "foot", s=70, label="With a land")
-    ax.set(xlabel="Length |ab|", ylabel="New points Nv", xlim=(0, None), ylim=(0, None))
+    scatter(ax, points[~has_land], "recipe", s=50, label="Free segment")
+    scatter(ax, points[has_land], "foot", s=70, label="With a no man's land")
+    ax.set(xlabel="Length |ab|", ylabel="Synthetic samples Nv")
+    ax.set(xlim=(0, None), ylim=(0, None))
     ax.legend(loc="upper left")
     return picture
 
@@ -99,5 +103,5 @@ def _finished(picture: Picture, scene: Scene) -> Picture:
             bbox={"facecolor": "white", "edgecolor": "none", "alpha": 0.7, "pad": 0},
             zorder=9,
         )
-    ax.legend(loc="center left", bbox_to_anchor=(1.02, 0.5))
+    legend_beside(ax)
     return picture

@@ -23,7 +23,7 @@ ALL_DATA = (-15, 515)  # axis limits
 
 
 def titled(title: str, picked: bool) -> str:
-    """A title that says so if the draw was picked."""
+    """A title that says so if the data set was picked."""
     return f"{title} (picked to resemble the article)" if picked else title
 
 
@@ -37,11 +37,11 @@ def frame(ax: Axes, points: Points, margin: float = 20) -> None:
 @styled
 def plot_classes(scene: Scene) -> Picture:
     """The two classes, before any resampling."""
-    counts = f"{len(scene.real)} minority points and {len(scene.majority)} majority"
+    counts = f"{len(scene.real)} minority and {len(scene.majority)} majority samples"
     a0, a1 = scene.real.mean(axis=0)[:2]
     picture, ax = new_picture(
         titled(counts, scene.picked),
-        f"Scatter plot of {counts} points. The minority centres on {a0:.0f}, {a1:.0f}.",
+        f"Scatter plot of {counts}. The minority centres on {a0:.0f}, {a1:.0f}.",
     )
     scatter(ax, scene.majority, "majority")
     scatter(ax, scene.real, "minority")
@@ -52,12 +52,12 @@ def plot_classes(scene: Scene) -> Picture:
 
 @styled
 def plot_smote(scene: Scene) -> Picture:
-    """Both classes and SMOTE's points."""
+    """Both classes and SMOTE's samples."""
     n_new = len(scene.smote_points)
     picture, ax = new_picture(
-        titled(f"SMOTE adds {n_new} points along lines", scene.picked),
-        f"Scatter plot of both classes. SMOTE's {n_new} new points lie on straight "
-        "lines between minority points.",
+        titled(f"SMOTE adds {n_new} synthetic samples along lines", scene.picked),
+        f"Scatter plot of both classes. SMOTE's {n_new} synthetic samples lie on "
+        "straight lines between minority samples.",
     )
     scatter(ax, scene.majority, "majority")
     scatter(ax, scene.real, "minority")
@@ -68,18 +68,18 @@ def plot_smote(scene: Scene) -> Picture:
 
 
 def plot_smote_minority(scene: Scene) -> Picture:
-    """The real minority and SMOTE's points, without the majority."""
-    return plot_smote_panels({"": scene}, "SMOTE draws lines and leaves gaps")
+    """The real minority and SMOTE's samples, without the majority."""
+    return plot_smote_panels({"": scene}, "SMOTE draws lines and leaves empty areas")
 
 
 @styled
 def plot_smote_panels(scenes: Mapping[str, Scene], title: str) -> Picture:
-    """A panel for each named scene: its real minority and SMOTE's points."""
+    """A panel for each named scene: its real minority and SMOTE's samples."""
     names = f" Panels: {'; '.join(scenes)}." if len(scenes) > 1 else ""
     picture, _ = new_picture(
         titled(title, any(scene.picked for scene in scenes.values())),
-        "a0 against a1 for the real minority and SMOTE's points, which lie on lines "
-        f"between real points with empty space between the lines.{names}",
+        "a0 against a1 for the real minority and SMOTE's samples, which lie on lines "
+        f"between real ones with empty space between the lines.{names}",
         columns=len(scenes),
         size=(12, 5.2) if len(scenes) > 1 else (10, 5.5),
     )

@@ -17,6 +17,7 @@ from gicaps_edu.plots.style import (
     ROLES,
     Picture,
     legend_below,
+    legend_beside,
     new_picture,
     scatter,
     styled,
@@ -27,12 +28,12 @@ __all__ = ["plot_regions", "plot_segment", "plot_segment_panels"]
 
 @styled
 def plot_segment(segment: Segment, picked: bool = False) -> Picture:
-    """A segment with its intruders, their feet, its land and its new points."""
+    """A segment with its intruders, its no man's land and its synthetic samples."""
     title = titled(describe_land(segment), picked)
     picture, ax = new_picture(title, describe(segment), size=(10, 5.2))
     fix_margins(picture, right=3, top=0.55, bottom=0.75)
     _draw(ax, segment)
-    ax.legend(loc="center left", bbox_to_anchor=(1.02, 0.5))
+    legend_beside(ax)
     return picture
 
 
@@ -59,7 +60,7 @@ def plot_regions(a: Points, b: Points, regions: Mapping[str, Points]) -> Picture
         "half disc around a inside that strip, and our lens a part of the half disc.",
     )
     looks = {
-        "prose": ("The article's prose:\nthe foot lies on ab", "#f1f1f1", ":"),
+        "prose": ("The article's prose:\nt projects on ab", "#f1f1f1", ":"),
         "code": ("The article's code:\nahead of a, |at| < |ab|", "#fbdcb4", "--"),
         "lens": ("Our lens:\n|at| < |ab| and |bt| < |ab|", LENS, "-"),
     }
@@ -67,23 +68,23 @@ def plot_regions(a: Points, b: Points, regions: Mapping[str, Points]) -> Picture
         ax.fill(*regions[name].T, label=label, fc=colour, ec=INK, ls=line, lw=1.5)
     _draw_ends(ax, a, b)
     frame(ax, regions["code"], margin=0.25 * float(np.linalg.norm(b - a)))
-    ax.legend(loc="center left", bbox_to_anchor=(1.02, 0.5), labelspacing=1)
+    legend_beside(ax, labelspacing=1)
     return picture
 
 
 def describe_land(segment: Segment) -> str:
-    """Where the land is, in a few words."""
+    """Where the no man's land is, in a few words."""
     start, end = segment.land
     if np.isnan(start):
-        return "This segment has no land"
-    return f"The land runs from u = {start:.2f} to {end:.2f}"
+        return "The whole segment is free"
+    return f"No man's land from u = {start:.2f} to {end:.2f}"
 
 
 def describe(segment: Segment) -> str:
     """The whole picture in words."""
     return (
         f"{describe_land(segment)}. Intruders: {segment.intrudes.sum()}. "
-        f"New points: {len(segment.new)}."
+        f"Synthetic samples: {len(segment.new)}."
     )
 
 
@@ -92,15 +93,17 @@ def _draw(ax: Axes, segment: Segment) -> None:
     ax.fill(*segment.region.T, color=LENS, label="V" if by_recipe else "Lens")
     _draw_ends(ax, segment.a, segment.b)
     scatter(ax, segment.others[~segment.intrudes], "majority", s=45)
-    scatter(ax, segment.others[segment.intrudes], "intruder")
+    scatter(ax, segment.others[segment.intrudes], "intruder", label="Intruder")
     ax.add_collection(LineCollection(list(segment.lines), colors=INK, lw=1, ls=":"))
-    scatter(ax, segment.feet, "foot", label="Crossing" if by_crossing else "Foot")
+    scatter(
+        ax, segment.feet, "foot", label="Crossing" if by_crossing else "Projected point"
+    )
     land = dict(color=LAND, lw=14, solid_capstyle="butt", label="No man's land")
     ax.plot(*segment.land_ends.T, **land)  # type: ignore[arg-type]
     if len(segment.new):
         role = "recipe" if by_recipe else "gicaps"
         scatter(
-            ax, segment.new, role, s=70, zorder=8, edgecolors=INK, label="New point"
+            ax, segment.new, role, s=70, zorder=8, edgecolors=INK, label="Synthetic"
         )
     # A whole lens is so tall that the segment would be too small to read.
     length = float(np.linalg.norm(segment.b - segment.a))

@@ -42,7 +42,7 @@ ROLES = {
     "minority": Role("Real minority", "#c8102e", "o", 95, 5, "white"),
     "smote": Role("SMOTE", "#14216b", "X", 30, 3),
     "recipe": Role("Article's GICaPS", "#e07b00", "D", 16, 3),
-    "gicaps": Role("GICaPS", "#0a8fa0", "^", 30, 3),
+    "gicaps": Role("Our GICaPS", "#0a8fa0", "^", 30, 3),
     "new": Role("Synthetic", "#5b4b8a", "v", 26, 3),  # by any other sampler
     "end": Role("Ends a and b", "#e600e6", "*", 380, 7, "black"),
     "intruder": Role("Majority between a and b", "#7dff3c", "P", 150, 6, "black"),
@@ -157,6 +157,11 @@ def plane(ax: Axes, limits: tuple[float, float] | None = None) -> None:
 def correlation_map(ax: Axes, cells: ArrayLike, limit: float) -> AxesImage:
     """Correlations or their changes as colours: blue at -limit, red at +limit."""
     return ax.imshow(cells, cmap="RdBu_r", vmin=-limit, vmax=limit, aspect="auto")
+
+
+def legend_beside(ax: Axes, **options: Any) -> None:
+    """A panel's legend, to its right, where it covers no data."""
+    ax.legend(loc="center left", bbox_to_anchor=(1.02, 0.5), **options)
 
 
 def legend_below(picture: Picture, columns: int = 4) -> None:

@@ -97,5 +97,5 @@ def test_a_bad_parameter_is_refused(options):
 def test_a_minority_that_is_too_small_or_too_large_is_refused():
     with pytest.raises(ValueError, match="two distinct"):
         article.oversample([[0], [0], [1], [2], [3]], [0, 0, 1, 1, 1])
-    with pytest.raises(ValueError, match="Use GICaPS"):
+    with pytest.raises(ValueError, match="Use the sampler GICaPS"):
         article.oversample(np.arange(2003).reshape(-1, 1), np.arange(2003) % 2)

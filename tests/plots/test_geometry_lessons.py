@@ -23,9 +23,9 @@ def test_a_segment_shows_its_intruders_feet_and_land():
     drawn = labelled(plot_segment(segment).axes[0])
     assert drawn["Intruder"].get_offsets().tolist() == [[2, 3], [6, -1]]
     assert drawn["Majority"].get_offsets().tolist() == [[-1, 1]]
-    np.testing.assert_allclose(drawn["Foot"].get_offsets(), [[2, 0], [6, 0]])
+    np.testing.assert_allclose(drawn["Projected point"].get_offsets(), [[2, 0], [6, 0]])
     np.testing.assert_allclose(drawn["No man's land"].get_xydata(), [[1, 0], [8, 0]])
-    np.testing.assert_array_equal(drawn["New point"].get_offsets(), segment.new)
+    np.testing.assert_array_equal(drawn["Synthetic"].get_offsets(), segment.new)
 
 
 def test_the_drawn_lands_have_the_tables_lengths():
@@ -34,7 +34,7 @@ def test_the_drawn_lands_have_the_tables_lengths():
     lands = labelled(plot_lands(scene, table).axes[0])["No man's land"].get_segments()
     lengths = [np.linalg.norm(land[1] - land[0]) for land in lands if len(land)]
     np.testing.assert_allclose(lengths, table.loc[table["l"] > 0, "l"])
-    shares = labelled(plot_shares(table).axes[0])["With a land"].get_offsets()
+    shares = labelled(plot_shares(table).axes[0])["With a no man's land"].get_offsets()
     np.testing.assert_array_equal(shares, table.loc[table["l"] > 0, ["length", "Nv"]])
 
 
@@ -56,7 +56,9 @@ def test_settings_show_the_shared_square_only_if_asked():
         axes = plot_settings(scene, new, "Title", square).axes
         for ax, (name, points) in zip(axes, new.items(), strict=True):
             assert (ax.get_title(), len(ax.patches)) == (name, square)
-            np.testing.assert_array_equal(labelled(ax)["GICaPS"].get_offsets(), points)
+            np.testing.assert_array_equal(
+                labelled(ax)["Our GICaPS"].get_offsets(), points
+            )
 
 
 def test_intervals_stand_beside_their_methods_in_every_panel():

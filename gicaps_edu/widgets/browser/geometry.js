@@ -31,7 +31,7 @@ function gicapsSegment([a, b, ...others], margin, rules) {
   const land = u.length ? addMargin(Math.min(...u), Math.max(...u)) : [];
   const made = rules.through.map((one) => (u.length ? skipLand(one, land) : one));
   return {
-    caption: `${describeLand(land)}. Intruders: ${u.length}. New points: ${made.length}.`,
+    caption: `${describeLand(land)}. Intruders: ${u.length}. Synthetic samples: ${made.length}.`,
     lens: rules.lens.map((corner) => pointAt(...corner)),
     intrudes: others.map(inLens),
     lines: intruders.map((t) => [t, pointAt(foot(t))]),
@@ -44,5 +44,5 @@ function gicapsSegment([a, b, ...others], margin, rules) {
 function describeLand(land) {
   // Python rounds a tie to the even digit: 0.125 is 0.12, and 0.625 is 0.62.
   const [start, end] = land.map((u) => (u % 0.5 === 0.125 ? u - 0.001 : u).toFixed(2));
-  return start ? `The land runs from u = ${start} to ${end}` : "This segment has no land";
+  return start ? `No man's land from u = ${start} to ${end}` : "The whole segment is free";
 }
