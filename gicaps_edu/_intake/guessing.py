@@ -36,10 +36,16 @@ class Finding(NamedTuple):
     fixed: Column | None = None  # None if only the user can tell
     stops_fit: bool = False  # otherwise `fit` and `compare` fix it, or else warn
 
+    @property
+    def of_groups(self) -> bool:
+        """Is it the question whether this column groups the rows?"""
+        return self.kind == "id" and self.stops_fit
+
 
 def examine(table: pd.DataFrame, schema: Schema) -> dict[Any, Finding]:
     """A finding for each column that has one, among those whose role is open."""
     once = ~pd.Series(identical_rows(table)).duplicated().to_numpy()
+    once = once | (once.mean() < 0.5)  # so many equal rows were not entered twice
     findings = {}
     for name, values in table.items():
         column = schema[name]
@@ -74,7 +80,7 @@ def schema_of(
     for name, values in table.items():
         column = schema[name]._replace(note="")
         if found := findings.get(name):
-            if found.stops_fit and not (found.kind == "id" and groups_given):
+            if found.stops_fit and not (found.of_groups and groups_given):
                 questions.append(found.text)
             column = _for_fit(column, values, found, groups_given)
         if column.role in (None, "feature"):
@@ -98,7 +104,8 @@ def _for_fit(
     column: Column, values: pd.Series, found: Finding, groups_given: bool
 ) -> Column:
     if found.fixed is None:
-        return column._replace(note=found.text if isinstance(column.name, str) else "")
+        tell = isinstance(column.name, str) and not found.of_groups
+        return column._replace(note=found.text if tell else "")
     fixed, name = found.fixed, quote(column.name)
     if found.kind != "id":
         return fixed

@@ -76,6 +76,11 @@ class Column(NamedTuple):
         return self._replace(grouped_up_to=float(numbers.abs().max()) if grouped else 0)
 
     @property
+    def is_legacy(self) -> bool:
+        """Did it come from a file that was not in Unicode?"""
+        return not (self.encoding or "utf").startswith("utf")
+
+    @property
     def missing_numbers(self) -> list[float]:
         """So that 0 stands for 0.0 too."""
         numbers = (
@@ -98,11 +103,8 @@ class Column(NamedTuple):
         read = read if read and read.encoding else None
         if not self.categories or not (self.encoding or read):
             return
-        encodings = {read and read.encoding, self.encoding}
-        if (
-            read
-            and sum(not str(one or "utf").startswith("utf") for one in encodings) == 2
-        ):
+        legacy = {one.encoding for one in (self, read or self) if one.is_legacy}
+        if read and len(legacy) == 2:
             new = values.dropna()[lambda known: ~known.isin(self.categories)]
             why = f"read as {read.encoding}, and training as {self.encoding}. {LIKE}"
             refuse(new, [not str(one).isascii() for one in new], why)
@@ -376,7 +378,7 @@ def _fitting(column: Column | None, values: pd.Series) -> Column:
 
 def _how(column: Column) -> str:
     """What differs from plain reading, in a few words."""
-    is_number = column.kind in (Kind.FLOAT, Kind.WHOLE)
+    is_number = column.kind is Kind.FLOAT or column.grouped_up_to
     low, high = column.limits or (0, 0)
     rules = {
         "decimal comma": is_number and column.decimal == ",",

@@ -102,11 +102,9 @@ def tidy(
     shared = [name for name, f in found.items() if f.fixed and f.fixed.role == "group"]
     if is_auto and shared:
         table = _group_by(table, shared)
-    # A user who gave the groups has said that no other column is one.
-    answered = (n for n, f in found.items() if f.kind == "id" and f.stops_fit)
-    skipped = set() if is_auto else {n for n in answered if not found[n].fixed}
     found = {n: f for n, f in found.items() if f.kind in wanted and n in table.X}
-    ask(f.text for name, f in found.items() if not f.fixed and name not in skipped)
+    # A user who gave the groups has said that no other column is one.
+    ask(f.text for f in found.values() if not f.fixed and (is_auto or not f.of_groups))
     for name, finding in found.items():
         table = _fix(table, name, finding)
     for name, values in numbers_of(table.X).items():
