@@ -27,7 +27,7 @@ def pure_noise(seed: int, n_features: int = 10) -> tuple[Points, Indices]:
 def leakage_draws(n_draws: int = 20) -> pd.DataFrame:
     """The cross-validated ROC AUC of k-NN on noise, resampled at either moment."""
 
-    def one_draw(seed: int) -> Iterator[dict]:
+    def one_run(seed: int) -> Iterator[dict]:
         X, y = pure_noise(seed)
         folds = StratifiedKFold(5, shuffle=True, random_state=seed)
         model = KNeighborsClassifier()
@@ -41,4 +41,4 @@ def leakage_draws(n_draws: int = 20) -> pd.DataFrame:
                 auc = cross_val_score(*way, cv=folds, scoring="roc_auc").mean()
                 yield {"method": method, "when": when, "roc_auc": auc}
 
-    return many_draws(one_draw, n_draws)
+    return many_draws(one_run, n_draws)

@@ -6,7 +6,7 @@ from tests.exercises.cases import Edit, graded
 SCALE = "StandardScaler().fit_transform(X)"
 FOLDS = "StratifiedKFold(5, shuffle=True, random_state=0)"
 GROUPS = {"cv=folds": "cv=folds, groups=patient"}
-DEAL = "StratifiedKFold(5, shuffle=True)"
+UNSEEDED = "StratifiedKFold(5, shuffle=True)"
 
 
 def by_hand(output):
@@ -24,6 +24,12 @@ RIGHT = [
     ("rows_in_a_fold", np.array([144.0, 20])),
     ("honest_auc", by_hand(lambda model, X: model.predict_proba(X)[:, 1])),
     ("lucky_seed", np.int64(9)),
+    ("read_the_intervals", "(C)"),
+    ("the_missing_rival", "A."),
+    (
+        "held_out_risks",  # a scaler after SMOTE leaks nothing
+        Edit({SCALE: "X", "state=0), ": "state=0), StandardScaler(), "}),
+    ),
     (
         "held_out_risks",
         Edit(
@@ -42,14 +48,21 @@ RIGHT = [
             {FOLDS: "5\nfirst = np.unique(patient, True)[1]\nX, y = X[first], y[first]"}
         ),
     ),
-    ("gains_in_recall", Edit({DEAL: "3"})),
-    ("gains_in_recall", Edit({DEAL: f"list({DEAL}.split(X, y))"})),
+    ("gains_in_recall", Edit({UNSEEDED: "3"})),
+    ("gains_in_recall", Edit({UNSEEDED: f"list({UNSEEDED}.split(X, y))"})),
 ]
 WRONG = [
     ("rows_in_a_fold", [144, 36], "before the split"),
     ("rows_in_a_fold", 144, "Not yet"),
     ("honest_auc", by_hand(lambda model, X: model.predict(X)), "Not yet"),
     ("honest_auc", lambda *given: 0.5, "Not yet"),
+    ("read_the_intervals", "d", "does not prove no effect"),
+    ("the_missing_rival", "b", "generates rows too"),
+    (
+        "held_out_risks",
+        Edit({SCALE: "X / X[train].std(axis=0)", "[:, 1]": "[:, 0]"}),
+        "of class 1",
+    ),
     ("lucky_seed", 2, "Let a loop"),
     ("lucky_seed", 0.05, "not its gain"),
     ("lucky_seed", -1, "from 0 up"),
@@ -78,7 +91,7 @@ WRONG = [
     ),
     (
         "gains_in_recall",
-        Edit({DEAL: "3", "resampled - plain": "plain - resampled"}),
+        Edit({UNSEEDED: "3", "resampled - plain": "plain - resampled"}),
         "minus the recall",
     ),
 ]
