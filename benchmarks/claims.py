@@ -1,4 +1,4 @@
-"""Each step from SMOTE to GICaPS, on 1,000 draws of the article's overlap scenario.
+"""Each step from SMOTE to GICaPS, on 1,000 runs of the article's overlap scenario.
 
 uv run python benchmarks/claims.py
 """
@@ -21,12 +21,13 @@ FORMATS = {
 }
 
 
-def one_draw(seed: int) -> Iterator[dict[str, Any]]:
+def one_run(seed: int) -> Iterator[dict[str, Any]]:
     X, y = article.draw(seed, majority_high=NARROW_HIGH)
     real, others = X[y == article.MINORITY], X[y == article.MAJORITY]
-    invented = {step: METHODS[step](X, y, seed) for step in STEPS}
-    invented[BY_ROW] = new_points(GICaPS(shares="row", random_state=seed), X, y)
-    for method, new in invented.items():
+    synthetic = {step: METHODS[step](X, y, seed) for step in STEPS}
+    by_row = GICaPS(shares="row", standardize=False, random_state=seed)
+    synthetic[BY_ROW] = new_points(by_row, X, y)
+    for method, new in synthetic.items():
         yield {
             "method": method,
             "In the overlap": article.in_overlap(new).mean(),
@@ -38,7 +39,7 @@ def one_draw(seed: int) -> Iterator[dict[str, Any]]:
 
 
 if __name__ == "__main__":
-    draws = many_draws(one_draw, n_draws=1000)
+    draws = many_draws(one_run, n_draws=1000)
     print("|", " | ".join(["Method", *FORMATS]), "|")
     print("|---" * (1 + len(FORMATS)) + "|")
     for method in [*STEPS, BY_ROW]:

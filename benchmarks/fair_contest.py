@@ -2,7 +2,7 @@
 
 uv run --group study python -m benchmarks.fair_contest
 
-It runs on scikit-learn and imbalanced-learn, not on `compare`, so each checks the other.
+It uses scikit-learn's calibration and not `compare`'s, so each checks the other.
 Finished problems are kept in build/fair_contest: empty that folder to measure afresh.
 """
 

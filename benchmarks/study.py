@@ -19,7 +19,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from gicaps_edu.evaluation.comparison.folds import dealt_splits
 from joblib import Parallel, delayed, parallel_config
 from sklearn import config_context
 from sklearn.base import BaseEstimator
@@ -30,9 +29,10 @@ from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 from sklearn.preprocessing import scale
 
 from gicaps_edu import GICaPS, compare
+from gicaps_edu._intake.splitting import SplitRule
 from gicaps_edu._progress import progress
 from gicaps_edu._writing import create
-from gicaps_edu.evaluation.comparison import remedies
+from gicaps_edu.evaluation import learner as remedies
 from gicaps_edu.evaluation.differences import mean_scores
 from gicaps_edu.evaluation.results import run_of
 from gicaps_edu.experiments.study import BY_ROW, PRICES
@@ -72,7 +72,7 @@ class Rival(BaseEstimator):
         return X, classes[codes.astype(int)]
 
 
-OURS = {BY_ROW: GICaPS(shares="row")}
+OURS = {BY_ROW: GICaPS(shares="row", standardize=False)}
 SAMPLERS = OURS | {
     "ProWSyn": Rival("ProWSyn"),
     "polynom-fit-SMOTE": Rival("polynom_fit_SMOTE_star"),
@@ -119,7 +119,8 @@ def describe(name: str, X: np.ndarray, y: np.ndarray) -> dict[str, Any]:
 
 def folds(X: np.ndarray, y: np.ndarray, n_splits: int, seed: int) -> list[tuple]:
     """Stratified folds that keep equal rows together."""
-    return dealt_splits(y, np.unique(X, axis=0, return_inverse=True)[1], n_splits, seed)
+    copies = np.unique(X, axis=0, return_inverse=True)[1]
+    return SplitRule(None, copies, copies).folds(y, n_splits, seed)
 
 
 def measure_scores(
