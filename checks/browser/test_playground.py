@@ -62,7 +62,7 @@ def test_a_learner_adds_to_a_shape_clears_it_and_draws_two_classes(browser, lab)
         brush(cell, "majority")
         stroke(sheet, (0.1, 0.1), (0.9, 0.9), steps=29)
         expect(caption).to_contain_text("SMOTE: 22 new points")
-        cell.get_by_role("combobox", name="Remedy").select_option("GICaPS")
+        cell.get_by_role("combobox", name="Method").select_option("GICaPS")
         expect(cell.locator("img")).to_have_attribute("alt", re.compile("GICaPS: 22 "))
 
         shape.select_option("ring")

@@ -1,17 +1,31 @@
 """The settings that lesson 12 invites a learner to change."""
 
-from checks.rerun import Change
+from checks.rerun import Change, vary
+
+FEW = {"n_runs = 20": "n_runs = 4"}
+
+
+def every_rule_agrees_with_the_library(run, _):
+    assert "False" not in run.said and run.said.count("True") == 6
+
+
+def few_neighbours_see_no_border(run, m):
+    every_rule_agrees_with_the_library(run, m)
+    assert (f"among its {m} neighbours" in run.said) == (m >= 4)
+
+
+def the_sizes_are_the_learners(run, sizes):
+    assert list(run.names["south"].index) == list(sizes)
+    assert (f"With {sizes[0]} patients" in run.said) == (sizes[0] < 20 < sizes[1])
+
 
 CHANGES = [
+    *vary("seed = 0", "seed = {}", [1, 2, 3], every_rule_agrees_with_the_library, FEW),
+    *vary("m = 10", "m = {}", [2, 3, 20], few_neighbours_see_no_border, FEW),
+    *vary("12, 120", "{}", [(8, 200), (120, 12)], the_sizes_are_the_learners, FEW),
     Change(
-        {
-            "seed = 0": "seed = 3",
-            "n_draws = 20": "n_draws = 4",
-            '"] = BorderlineSMOTE()': '"] = BorderlineSMOTE(m_neighbors=3)',
-            "TomekLinks()": 'TomekLinks(sampling_strategy="all")',
-            "in (12, 120)": "in (8, 200)",
-        },
-        ("over 4 draws", "With 8 patients"),
-        ("takes a small cluster for a border", "The wrong label stays"),
+        {'strategy = "auto"': 'strategy = "all"', **FEW},
+        ("over 4 runs", "Tomek links agrees: True ENN agrees: True"),
+        ("The wrong label stays",),
     ),
 ]

@@ -1,43 +1,56 @@
 """Exercises of lesson 11: what a model learns from new points."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 from imblearn.over_sampling import SMOTE
 from sklearn.metrics import balanced_accuracy_score
 
+from gicaps_edu._types import Floats
 from gicaps_edu.exercises.answers import Function, apart, as_number, run
 from gicaps_edu.exercises.kinds import (
     Challenge,
     Choose,
     Exercise,
     Fault,
-    Mend,
+    Fix,
     Predict,
     Write,
 )
-from gicaps_edu.experiments.boundary import fresh_points, learn
+from gicaps_edu.experiments.boundary import MODELS, fresh_points, learn
 from gicaps_edu.experiments.shapes import draw_shape
 
-MOST_ALARMS, N_DRAWS = 0.02, 5
+HIGHEST_RATE, N_RUNS = 0.02, 5
 
 
 def _judge_place(worth_of_place: Function) -> Fault:
     # On both shapes the count is worth much, and on the ring the place is too.
-    for shape, model in ("overlap", "Logistic regression"), ("ring", "k-NN"):
+    cases = [("overlap", "Logistic regression"), ("ring", "k-NN")]
+    worth, reported = np.empty((2, len(cases)))
+    for i, (shape, model) in enumerate(cases):
         train, (X_test, y_test) = draw_shape(shape), fresh_points(shape)
         smote, copies = (
-            balanced_accuracy_score(y_test, learn(train, model, remedy).calls(X_test))
-            for remedy in ("SMOTE", "Copies")
+            balanced_accuracy_score(y_test, learn(train, model, method).calls(X_test))
+            for method in ("SMOTE", "Copies")
         )
-        reported = as_number(run(worth_of_place, model, train, X_test, y_test))
-        if abs(reported - (smote - copies)) > 0.02:
-            outcome = f"{reported:.3f}, where the place is worth {smote - copies:.3f}"
-            return f"{outcome} ({model}, {shape})", (
-                "SMOTE's rival must have as many minority rows as SMOTE has, and no "
-                "new place. Subtract its score from SMOTE's."
-            )
-    return None
+        worth[i] = smote - copies
+        answer = run(worth_of_place, MODELS[model], train, X_test, y_test)
+        reported[i] = as_number(answer)
+
+    def errors(values: Floats) -> Floats:
+        return np.abs(values - worth)
+
+    # A share and percentage points are the same answer. A sampler's seed adds noise.
+    if min(errors(reported).max(), errors(reported / 100).max()) <= 0.025:
+        return None
+    i = errors(reported).argmax()
+    shape, model = cases[i]
+    outcome = f"{reported[i]:.3f}, where the place is worth {worth[i]:.3f}"
+    return f"{outcome} ({model}, {shape})", (
+        "Return SMOTE's balanced accuracy minus a baseline's. The baseline must have "
+        "as many minority rows as SMOTE has, and none in a new place."
+    )
 
 
 def _judge_bridge(answer: Any) -> Fault:
@@ -46,36 +59,22 @@ def _judge_bridge(answer: Any) -> Fault:
             "no SMOTE",
             "Give imbalanced-learn's SMOTE(...), with one setting changed.",
         )
-    fits = [learn("clusters", "k-NN", answer, seed=seed) for seed in range(N_DRAWS)]
+    fits = [
+        run(partial(learn, seed=seed), "clusters", "k-NN", answer)
+        for seed in range(N_RUNS)
+    ]
     n_rows, balanced = len(fits[0].X_fitted), 2 * np.sum(fits[0].y == 0)
     if n_rows != balanced:
         hint = "The classes must end equally large. Leave sampling_strategy alone."
         return f"{n_rows} rows in place of {balanced}", hint
-    alarms = sum(fit.rates()[1] for fit in fits) / N_DRAWS
-    if alarms < MOST_ALARMS:
+    rate = sum(fit.rates()[1] for fit in fits) / N_RUNS
+    if rate < HIGHEST_RATE:
         return None
-    return f"{apart(alarms, MOST_ALARMS, 1, '%')} false alarms", (
+    return f"a false positive rate of {apart(rate, HIGHEST_RATE, 1, '%')}", (
         "The small cluster has 3 points. Lower k_neighbors, until each of them finds "
-        "all its neighbours at home."
+        "all its neighbours in its own cluster."
     )
 
-
-_PLACE = """
-        from sklearn.metrics import balanced_accuracy_score
-
-        from gicaps_edu.experiments.boundary import learn
-
-
-        def worth_of_place(model, train, X_test, y_test):
-            def score(remedy):
-                called = learn(train, model, remedy).calls(X_test)
-                return balanced_accuracy_score(y_test, called)
-
-            {ending}
-
-
-        check("worth_of_place", worth_of_place)
-"""
 
 EXERCISES: list[Exercise] = [
     Write(
@@ -84,35 +83,35 @@ EXERCISES: list[Exercise] = [
             import numpy as np
 
 
-            # Balancing moves the boundary to about where the plain model's risk equals
-            # the prevalence, and the mean of 0s and 1s is the prevalence.
-            def call_as_if_balanced(risk, y_train):
-                return risk > np.mean(y_train)
+            # Balancing moves the boundary to about where the plain model's probability
+            # equals the prevalence, and the mean of 0s and 1s is the prevalence.
+            def flag_as_if_balanced(probability, y_train):
+                return probability > np.mean(y_train)
 
 
-            check("call_as_if_balanced", call_as_if_balanced)
+            check("call_as_if_balanced", flag_as_if_balanced)
         """,
         cases=lambda: [
-            {"risk": np.array(risk), "y_train": np.repeat([0, 1], counts)}
-            for risk, counts in [
+            {"probability": np.array(p), "y_train": np.repeat([0, 1], counts)}
+            for p, counts in [
                 ([0.1, 0.3, 0.6], [3, 1]),
                 ([0.02, 0.051, 0.2, 0.9], [19, 1]),
                 ([0.45, 0.39, 0.1], [6, 4]),
             ]
         ],
-        hint="Compare each risk with the minority's share of the training rows.",
+        hint="Compare each probability with the minority's share of the training rows.",
         mistakes=[
             (
-                lambda risk, y: risk > 0.5,
-                "That is the plain model's usual threshold. Balancing lowers it.",
+                lambda p, y: p > 0.5,
+                "That is the plain model's default threshold. Balancing lowers it.",
             ),
             (
-                lambda risk, y: risk > y.sum() / (y == 0).sum(),
+                lambda p, y: p > y.sum() / (y == 0).sum(),
                 "You divided by the majority's size. Divide by the number of all rows.",
             ),
             (
-                lambda risk, y: risk > risk.mean(),
-                "The threshold comes from the training labels, not from these risks.",
+                lambda p, y: p > p.mean(),
+                "The threshold comes from the training labels, not from predictions.",
             ),
         ],
     ),
@@ -121,7 +120,7 @@ EXERCISES: list[Exercise] = [
         question="far-apart clusters of 4 and 6 minority points, k = 5",
         solution="""
             # SMOTE chooses evenly among 10 × 5 pairs of a point and a neighbour. Each
-            # point of the small cluster has 3 neighbours at home, and 2 across the gap.
+            # point of the small cluster has 3 neighbours in it, and 2 in the other.
             answer = 4 * 2 / (10 * 5)
             check("share_on_the_bridge", answer)
         """,
@@ -130,7 +129,7 @@ EXERCISES: list[Exercise] = [
         "gap? Give a share from 0 to 1.",
         mistakes=[
             (0.4, "Only some neighbours of the small cluster's points are far away."),
-            (0.08, "A point is not its own neighbour: it has 3 at home, not 4."),
+            (0.08, "A point is not its own neighbour: 3 are near it, not 4."),
             (16, "That is the percentage. Give it as a share, from 0 to 1."),
         ],
     ),
@@ -144,17 +143,30 @@ EXERCISES: list[Exercise] = [
         """,
         wrong={
             "a": "A forest keeps repeated rows, so more of its trees see each point.",
-            "b": "With no remedy the forest missed much of the minority.",
+            "b": "Without resampling, the forest missed much of the minority.",
             "c": "That would hold for SMOTE's points too, and they move it a long way.",
         },
     ),
-    Mend(
+    Fix(
         name="worth_of_place",
-        starter=_PLACE.format(ending='return score("SMOTE") - score("No remedy")'),
-        solution=_PLACE.format(
-            ending="""# Copies have SMOTE's count, so only the place differs.
-            return score("SMOTE") - score("Copies")"""
-        ),
+        solution="""
+            from imblearn.over_sampling import SMOTE, RandomOverSampler
+            from sklearn.metrics import balanced_accuracy_score
+
+
+            def worth_of_place(model, train, X_test, y_test):
+                def score(X, y):
+                    predicted = model.fit(X, y).predict(X_test)
+                    return balanced_accuracy_score(y_test, predicted)
+
+                # Copies have SMOTE's count, so only the place differs.
+                smote = SMOTE(random_state=0).fit_resample(*train)
+                copies = RandomOverSampler(random_state=0).fit_resample(*train)
+                return score(*smote) - score(*copies)
+
+
+            check("worth_of_place", worth_of_place)
+        """,
         judge=_judge_place,
         hint="The function must return one number: a difference of two scores.",
     ),
@@ -162,14 +174,14 @@ EXERCISES: list[Exercise] = [
         name="moved_or_better",
         solution="""
             # Recall rose and the ranking did not, so the boundary may only have moved.
-            # A threshold moves it too, with no invented rows.
+            # A threshold moves it too, with no synthetic samples.
             answer = "a"
             check("moved_or_better", answer)
         """,
         wrong={
             "b": "Then average precision would have risen. More recall alone is what "
             "any lower threshold gives.",
-            "c": "Average precision ignores the threshold. The calls did change.",
+            "c": "Average precision ignores the threshold. The predictions did change.",
             "d": "More points move the boundary further. Nothing here suggests that "
             "they would improve the ranking.",
         },
@@ -179,7 +191,7 @@ EXERCISES: list[Exercise] = [
         solution="""
             from imblearn.over_sampling import SMOTE
 
-            # Each point of the small cluster has two neighbours at home.
+            # Each point of the small cluster has two neighbours in that cluster.
             sampler = SMOTE(k_neighbors=2)
             check("take_down_the_bridge", sampler)
         """,

@@ -12,7 +12,7 @@ from gicaps_edu.exercises.kinds import (
     Choose,
     Exercise,
     Fault,
-    Mend,
+    Fix,
     Predict,
     Write,
 )
@@ -57,18 +57,29 @@ def _judge_wards(balance: Function) -> Fault:
         }
     )
     rows, labels = run(balance, X, y)
-    rows, labels = pd.DataFrame(rows, columns=X.columns), np.asarray(labels)
-    real = rows.merge(X, how="left", indicator=True)["_merge"].to_numpy() == "both"
-    if len(rows[real].drop_duplicates()) < len(X):
+    # A ward may come back as a number, as text or as a category.
+    rows, labels = pd.DataFrame(rows, columns=X.columns).astype(float), np.ravel(labels)
+    if rows.isna().any(axis=None):
+        return "missing values", "Return all three columns, under their own names."
+    same = np.isclose(rows.to_numpy()[:, None], X.to_numpy(), rtol=1e-6).all(axis=2)
+    if not same.any(axis=0).all():
         return "real rows that are changed or missing", "Keep every real row as it is."
-    if np.sum(labels == 1) != np.sum(labels == 0) or real.all():
-        return "too few invented rows", "Invent rows until the classes are equal."
-    wards = rows["ward"][~real]
+    new = ~same.any(axis=1)
+    wards = rows["ward"][new]
     if (impossible := ~wards.isin([1, 3])).any():
         return (
             f"{impossible.sum()} new rows in a ward that has no minority patient",
             "The minority is in wards 1 and 3 only. Ward 2 is not halfway between "
             "them: tell a sampler that this column is a category.",
+        )
+    n_minority, n_majority = np.sum(labels == 1), np.sum(labels == 0)
+    if abs(n_minority - n_majority) > 0.1 * n_majority:  # ADASYN is never exact
+        outcome = f"{n_minority} minority and {n_majority} majority rows"
+        return outcome, "The two classes must end about equally large."
+    if not new.any():
+        return "only copies of real rows", (
+            "Copies are possible patients, but the exercise asks for synthetic ones. "
+            "Which of SMOTE's relatives can handle a category?"
         )
     if not 0.2 < np.mean(wards == 1) < 0.8:
         return "nearly all new rows in one ward", (
@@ -84,7 +95,7 @@ EXERCISES: list[Exercise] = [
         question="0, 1, 2 and 5 majority neighbours out of 5; 80 new points",
         solution="""
             # The shares are 0, 0.2, 0.4 and 1, which add up to 1.6.
-            # The stray has 1 / 1.6 of that, so it starts 50 of the 80 points.
+            # The outlier has 1 / 1.6 of that, so it starts 50 of the 80 points.
             answer = [0, 10, 20, 50]
             check("adasyn_counts", answer)
         """,
@@ -92,7 +103,7 @@ EXERCISES: list[Exercise] = [
         mistakes=[
             ([20, 20, 20, 20], "That is SMOTE. ADASYN looks at the neighbours."),
             ([0, 16, 32, 80], "Those add up to 128. Divide by the sum of the shares."),
-            ([0, 27, 53, 0], "BorderlineSMOTE skips a stray. ADASYN does not."),
+            ([0, 27, 53, 0], "BorderlineSMOTE skips an outlier. ADASYN does not."),
         ],
     ),
     Challenge(
@@ -138,20 +149,8 @@ EXERCISES: list[Exercise] = [
             ),
         ],
     ),
-    Mend(
+    Fix(
         name="balance_patients",
-        starter="""
-            from imblearn.over_sampling import SMOTE
-
-
-            def balance_patients(X, y):
-                X, y = SMOTE(random_state=0).fit_resample(X, y)
-                X["ward"] = X["ward"].round()
-                return X, y
-
-
-            check("balance_patients", balance_patients)
-        """,
         solution="""
             from imblearn.over_sampling import SMOTENC
 
@@ -165,14 +164,15 @@ EXERCISES: list[Exercise] = [
             check("balance_patients", balance_patients)
         """,
         judge=_judge_wards,
-        hint="Return the balanced table, with its three columns, and then its labels.",
+        hint="The function must run, and return the balanced table and its labels. "
+        'SMOTENC takes its categorical columns as a list, such as ["ward"].',
     ),
     Predict(
         name="in_no_bag",
         question="240 majority rows, 12 minority rows and 10 bags",
         solution="""
             # One bag leaves out 228 of the 240, and the bags are drawn separately.
-            # So about 60% of the majority is never seen. More bags would mend that.
+            # So about 60% of the majority is never seen. More bags would fix that.
             answer = (228 / 240) ** 10
             check("in_no_bag", answer)
         """,
@@ -187,17 +187,17 @@ EXERCISES: list[Exercise] = [
     Choose(
         name="choose_a_relative",
         solution="""
-            # Balancing inflates risks, and a threshold can be set by what a miss costs.
-            # A sampler must first beat that, inside the folds.
+            # Balancing inflates probabilities, and a threshold can be set by the cost
+            # of a false negative. A sampler must first beat that, inside the folds.
             answer = "d"
             check("choose_a_relative", answer)
         """,
         wrong={
-            "a": "ADASYN makes the most of wrong labels, and it inflates the risks.",
+            "a": "ADASYN multiplies wrong labels, and it inflates the probabilities.",
             "b": "By default, Tomek links drop only majority rows. A wrong minority "
             "label stays, and its correct neighbour goes.",
-            "c": "Each model learns from a balanced bag, so the risks are too high for "
-            "patients to read.",
+            "c": "Each model learns from a balanced bag, so the probabilities are too "
+            "high to give to patients.",
         },
     ),
 ]

@@ -1,4 +1,4 @@
-"""What a model learns from two features, with each remedy."""
+"""What a model learns from two features, with each method."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -22,10 +22,15 @@ MODELS = {
     "k-NN": KNeighborsClassifier(5),
     "Forest": RandomForestClassifier(20),  # few trees, so that a lesson is quick
 }
-SAMPLERS = {"Copies": RandomOverSampler(), "SMOTE": SMOTE(), "GICaPS": GICaPS()}
-REMEDIES = ("No remedy", "Weights", *SAMPLERS)
+SAMPLERS = {
+    "Copies": RandomOverSampler(),
+    "SMOTE": SMOTE(),
+    "GICaPS": GICaPS(standardize=False),  # the two features share a unit
+}
+PLAIN = "No remedy"
+REMEDIES = (PLAIN, "Weights", *SAMPLERS)
 GRID_SIDE, N_TEST = 101, 1200  # points along a picture's side; test points of a class
-TEST_SEEDS = 10**6  # far from any training draw's seed
+TEST_SEEDS = 10**6  # far from the seed of any training set
 
 
 @dataclass(frozen=True)
@@ -41,18 +46,18 @@ class Learnt:
     vote: float = 1  # how many votes a minority neighbour has
 
     def risk(self, points: ArrayLike) -> Floats:
-        """The model's risk that each point belongs to the minority."""
+        """The predicted probability that each point belongs to the minority."""
         # A cleaning sampler may have left only one of the classes 0 and 1.
-        risk = self.model.predict_proba(points) @ self.model.classes_
-        return self.vote * risk / (self.vote * risk + (1 - risk))
+        p = self.model.predict_proba(points) @ self.model.classes_
+        return self.vote * p / (self.vote * p + (1 - p))
 
     def calls(self, points: ArrayLike) -> Mask:
-        """Which points the model calls minority."""
+        """Which points the model classifies as minority."""
         return self.risk(points) > self.threshold
 
     @property
     def new(self) -> Points:
-        """The invented points. A copy is not one."""
+        """The synthetic samples. A copy is not one."""
         return self.X_fitted[~_among(self.X_fitted, self.X)]
 
     @property
@@ -61,17 +66,17 @@ class Learnt:
         return ~_among(self.X, self.X_fitted)
 
     def regions(self, limits: tuple[float, float]) -> tuple[Floats, Floats, Any]:
-        """A square grid's ticks, the risk on it, and the density ratio, if known."""
+        """A square grid's ticks, the probability on it, and any known density ratio."""
         ticks = np.linspace(*limits, GRID_SIDE)
         grid = np.stack(np.meshgrid(ticks, ticks), axis=-1)
-        risk = self.risk(grid.reshape(-1, 2)).reshape(GRID_SIDE, GRID_SIDE)
-        return ticks, risk, density_ratio(self.shape, grid) if self.shape else None
+        p = self.risk(grid.reshape(-1, 2)).reshape(GRID_SIDE, GRID_SIDE)
+        return ticks, p, density_ratio(self.shape, grid) if self.shape else None
 
     def rates(self) -> tuple[float, float]:
-        """The shares of the shape's fresh minority and majority points called."""
+        """The recall and the false positive rate, on a test set of the shape."""
         X, y = fresh_points(str(self.shape))
-        called = self.calls(X)
-        return called[y == 1].mean(), called[y == 0].mean()
+        flagged = self.calls(X)
+        return flagged[y == 1].mean(), flagged[y == 0].mean()
 
 
 def _among(points: Points, others: Points) -> Mask:
@@ -79,7 +84,7 @@ def _among(points: Points, others: Points) -> Mask:
 
 
 def fresh_points(shape: str, seed: int = 0) -> tuple[Points, Indices]:
-    """Many points of each class, which no model has seen."""
+    """A test set, with many points of each class."""
     return draw_shape(shape, TEST_SEEDS + seed, N_TEST, N_TEST)
 
 
@@ -92,15 +97,16 @@ def _look_up(choice: Any, known: dict[str, Any], names: Any, seed: int) -> Any:
 def learn(
     points: str | tuple[ArrayLike, ArrayLike],
     model: Any = "k-NN",
-    remedy: Any = "No remedy",
+    remedy: Any = PLAIN,
     *,
     threshold: float = 0.5,
     seed: int = 0,
 ) -> Learnt:
-    """Fit a model to a draw of a shape, or to (X, y) with class 1 as the minority.
+    """Fit a model to a simulated shape, or to (X, y) with class 1 as the minority.
 
     `model` is "Logistic regression", "k-NN", "Forest" or any classifier. `remedy` is
-    "No remedy", "Weights", "Copies", "SMOTE", "GICaPS" or any sampler.
+    any sampler, or one of "Weights" (class weights), "Copies" (random oversampling),
+    "SMOTE" and "GICaPS". By default nothing is resampled.
     """
     shape = points if isinstance(points, str) else None
     X, y = draw_shape(points, seed) if isinstance(points, str) else points
@@ -113,7 +119,7 @@ def learn(
         vote = np.sum(y == 0) / np.sum(y == 1)  # it has no class_weight of its own
     elif remedy == "Weights":
         model.set_params(class_weight="balanced")
-    elif remedy != "No remedy":
+    elif remedy != PLAIN:
         sampler = _look_up(remedy, SAMPLERS, REMEDIES, seed)
         X_fitted, y_fitted = sampler.fit_resample(X, y)
     model.fit(X_fitted, y_fitted)

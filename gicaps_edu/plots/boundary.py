@@ -1,4 +1,4 @@
-"""Where a model calls points minority, and the points that it learnt from."""
+"""A model's decision boundary, and the points that it was trained on."""
 
 from collections.abc import Mapping, Sequence
 from math import ceil
@@ -24,24 +24,24 @@ from gicaps_edu.plots.style import (
 
 __all__ = ["plot_boundaries"]
 
-CALLED, EDGE = "#fbdde0", ROLES["minority"].colour
+SHADE, EDGE = "#fbdde0", ROLES["minority"].colour
 
 
 def _draw_regions(ax: Axes, learnt: Learnt, limits: tuple[float, float]) -> float:
-    """Shade what the model calls minority, and return its share of the picture."""
-    ticks, risk, ratio = learnt.regions(limits)
-    called = risk > learnt.threshold
-    if called.any():
-        ax.contourf(ticks, ticks, risk, [learnt.threshold + 1e-9, 2], colors=[CALLED])
-    if called.any() and not called.all():
+    """Shade the predicted minority region, and return its share of the picture."""
+    ticks, p, ratio = learnt.regions(limits)
+    flagged = p > learnt.threshold
+    if flagged.any():
+        ax.contourf(ticks, ticks, p, [learnt.threshold + 1e-9, 2], colors=[SHADE])
+    if flagged.any() and not flagged.all():
         levels = [learnt.threshold + 1e-9]
-        ax.contour(ticks, ticks, risk, levels, colors=[EDGE], linewidths=1.5, zorder=4)
-    ax.fill([], [], facecolor=CALLED, edgecolor=EDGE, label="Called minority")
+        ax.contour(ticks, ticks, p, levels, colors=[EDGE], linewidths=1.5, zorder=4)
+    ax.fill([], [], facecolor=SHADE, edgecolor=EDGE, label="Predicted minority")
     if ratio is not None:
         best = ax.contour(ticks, ticks, np.log(ratio), [0], colors=[INK], zorder=4)
         best.set(linestyle="--", linewidth=1.8)
         ax.plot([], [], "--", color=INK, linewidth=1.8, label="Best boundary")
-    return called.mean()
+    return flagged.mean()
 
 
 def _draw_points(ax: Axes, learnt: Learnt, name: str, size: float) -> None:
@@ -69,15 +69,14 @@ def plot_boundaries(
 ) -> Picture:
     """A panel for each named result of `learn`, in rows of `columns`.
 
-    A shape's panel also has its best boundary, and rates on fresh points. `square`
-    outlines the ground where both features lie between its two values.
+    A shape's panel also has its best boundary, and its test scores. `square`
+    outlines the region where both features lie between its two values.
     """
     columns = columns or len(panels)
     rows = ceil(len(panels) / columns)
     side = min(3.6, 10.8 / columns)
     scored = any(learnt.shape for learnt in panels.values())
-    comma = ", " if columns < 4 else "\n"  # a narrow panel has a line for each rate
-    heading = 0.4 + 0.25 * scored * (1 + comma.count("\n"))
+    heading = 0.4 + 0.25 * scored
     size = (12 if columns > 2 else 10, 1.9 + rows * (side + heading))
     picture, _ = new_picture(title, "", rows=rows, columns=columns, size=size)
     fix_margins(picture, top=0.55 + heading, bottom=1.35)
@@ -92,12 +91,12 @@ def plot_boundaries(
             low, high = square
             corners = [low, high, high, low], [low, low, high, high]
             ax.fill(*corners, fill=False, edgecolor=INK, zorder=4, label="Overlap")
-        facts = f"{len(learnt.new)} new points, {share:.0%} of the picture is called"
+        facts = f"{len(learnt.new)} new points, {share:.0%} of the picture is shaded"
         rates = ""
         if learnt.shape:
-            recall, alarms = learnt.rates()
-            facts += f", recall {recall:.0%}, false alarms {alarms:.1%}"
-            rates = f"\nrecall {recall:.0%}{comma}false alarms {alarms:.0%}"
+            recall, fpr = learnt.rates()
+            facts += f", recall {recall:.0%}, false positive rate {fpr:.1%}"
+            rates = f"\nrecall {recall:.0%}, FPR {fpr:.0%}"
         ax.set_title(name + rates, y=1, size=15)
         sentences.append(f"{name}: {facts}.")
         ax.set(xlim=limits, ylim=limits, aspect="equal")
@@ -105,7 +104,7 @@ def plot_boundaries(
         ax.locator_params(nbins=3)
         ax.spines[:].set_visible(True)
         ax.label_outer(remove_inner_ticks=True)
-    picture.alt = f"Where a model calls points minority. {' '.join(sentences)}"
+    picture.alt = f"The region predicted as minority is shaded. {' '.join(sentences)}"
     with rc_context({"legend.columnspacing": 1, "legend.handletextpad": 0.4}):
         legend_below(picture, columns=7 if columns > 2 else 5)
     return picture

@@ -26,8 +26,9 @@ def plot_count_and_place(effects: pd.DataFrame, measure: str) -> Picture:
         f"{', '.join(key)}: {round(mean):+d}" for key, mean in points["mean"].items()
     )
     picture, _ = new_picture(
-        f"What the count adds to {measure}, and what each place adds to that",
-        f"Mean changes in {measure}, in points, with 95% intervals. {words}.",
+        f"The change in {measure} from the count, and from each place",
+        f"Mean changes in {measure}, in percentage points, with 95% confidence "
+        f"intervals. {words}.",
         columns=len(models),
         size=(12, 5.6),
     )
@@ -44,6 +45,6 @@ def plot_count_and_place(effects: pd.DataFrame, measure: str) -> Picture:
             ax.axhline(edge, color=FAINT, linewidth=0.6)
         ax.axvline(0, color=INK, linewidth=1, zorder=0)
         ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-        ax.set(title=model, xlabel="Change, in points")
+        ax.set(title=model, xlabel="Percentage points")
     legend_below(picture)
     return picture

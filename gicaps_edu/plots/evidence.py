@@ -14,9 +14,9 @@ __all__ = ["plot_gains", "plot_leakage", "plot_new_rows"]
 
 @styled
 def plot_leakage(draws: pd.DataFrame) -> Picture:
-    """Every draw's score from `leakage_draws`, by when the resampling was done."""
+    """Every run's score from `leakage_draws`, by when the resampling was done."""
     picture, axes = new_picture(
-        "On pure noise, an honest score is 0.5. Each mark is one draw.",
+        "On pure noise, an honest score is 0.5. Each mark is one run.",
         "ROC AUC on pure noise for each oversampler, in two panels: resampled before "
         "the split, and resampled inside the folds.",
         columns=2,
@@ -40,10 +40,11 @@ def plot_leakage(draws: pd.DataFrame) -> Picture:
 def plot_gains(
     gains: Mapping[str, pd.DataFrame], title: str, *, one_scale: bool = True
 ) -> Picture:
-    """A panel for each named table of gains: their mean, low and high."""
+    """A panel for each named table of differences: their mean, low and high."""
     picture, _ = new_picture(
         title,
-        f"{title}: each method's mean gain and 95% interval, for {', '.join(gains)}.",
+        f"{title}: each method's mean difference and 95% confidence interval, "
+        f"for {', '.join(gains)}.",
         columns=len(gains),
         size=(12, 5.5) if len(gains) > 2 else (9.5, 5.2),
         share=one_scale,
@@ -53,7 +54,7 @@ def plot_gains(
         draw_intervals(ax, table.reindex(methods), named=ax is picture.axes[0])
         ax.axvline(0, color=INK, linewidth=1)
         ax.set_title(name)
-    key = "Mean gain over the data sets, with its 95% interval. Hollow: may be zero."
+    key = "Mean difference, with its 95% confidence interval. Hollow: it includes zero."
     picture.supxlabel(key, fontsize="small")
     return picture
 
@@ -62,7 +63,7 @@ def plot_gains(
 def plot_new_rows(means: pd.DataFrame) -> Picture:
     """Each method's `intrusion` beside its `novelty`, as bars."""
     picture, axes = new_picture(
-        "Stored results: do new rows keep to their own side, and are they new?",
+        "Do synthetic samples avoid the other class, and are they new?",
         "Bars of mean intrusion and mean novelty for each oversampler.",
         columns=2,
         size=(9.5, 4.8),
@@ -76,7 +77,7 @@ def plot_new_rows(means: pd.DataFrame) -> Picture:
         ax.margins(x=0.33)
         list_methods(ax, list(means.index), named=ax is axes[0])
         ax.grid(False)
-    axes[0].set(xlabel="Intrusion (share of new rows)")
+    axes[0].set(xlabel="Intrusion (share of synthetic samples)")
     axes[0].xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes[1].set(xlabel="Novelty (0 is a copy)")
     return picture

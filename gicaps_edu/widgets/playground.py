@@ -1,4 +1,4 @@
-"""Draw two classes, and see what a model learns before and after a remedy."""
+"""Draw two classes, and see what a model learns with and without resampling."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from anywidget import AnyWidget
 from ipywidgets import Button, Dropdown, HBox, ToggleButtons, VBox, jslink
 
 from gicaps_edu._types import Indices, Points
-from gicaps_edu.experiments.boundary import MODELS, REMEDIES, learn
+from gicaps_edu.experiments.boundary import MODELS, learn
 from gicaps_edu.experiments.shapes import LIMITS, SHAPES, draw_shape
 from gicaps_edu.plots.boundary import plot_boundaries
 from gicaps_edu.plots.style import ROLES, Picture
@@ -18,6 +18,12 @@ from gicaps_edu.widgets.sliders import LiveFigure
 __all__ = ["live_playground"]
 
 FIRST, OWN = "clusters", "your own"
+METHODS = {  # as the list names them, and as `learn` does
+    "Class weights": "Weights",
+    "Random oversampling": "Copies",
+    "SMOTE": "SMOTE",
+    "GICaPS": "GICaPS",
+}
 CLASSES = ("majority", "minority")
 FEWEST = 6  # of a class: SMOTE needs a point and five neighbours
 MOST = 2000  # in all, so that an update stays quick
@@ -70,7 +76,7 @@ class Playground(LiveFigure):
             self._before_and_after,
             ahead={"shape": SHAPES},
             shape=self._shape,
-            remedy=Dropdown(options=REMEDIES[1:], value="SMOTE", description="Remedy"),
+            method=Dropdown(options=list(METHODS), value="SMOTE", description="Method"),
             model=Dropdown(options=list(MODELS), value="k-NN", description="Model"),
         )
         self._shape.observe(self._shape_chosen, names="value")
@@ -91,9 +97,12 @@ class Playground(LiveFigure):
         clear.on_click(lambda _: setattr(self.sheet, "dots", []))
         return HBox([brush, undo, clear])
 
-    def _before_and_after(self, shape: str, remedy: str, model: str) -> Picture:
+    def _before_and_after(self, shape: str, method: str, model: str) -> Picture:
         points = _usable(self.sheet.dots) if shape == OWN else shape
-        panels = {name: learn(points, model, name) for name in ("No remedy", remedy)}
+        panels = {
+            "No resampling": learn(points, model),
+            method: learn(points, model, METHODS[method]),
+        }
         return plot_boundaries(panels, f"{model}, before and after: {shape}")
 
     def _shape_chosen(self, _change: object) -> None:
@@ -114,5 +123,5 @@ class Playground(LiveFigure):
 
 
 def live_playground() -> Playground:
-    """A sheet to draw on, and lists for the shape, the remedy and the model."""
+    """A sheet to draw on, and lists for the shape, the method and the model."""
     return Playground()

@@ -1,7 +1,13 @@
 from itertools import product
 
 import numpy as np
-from imblearn.over_sampling import SMOTE, SMOTENC, BorderlineSMOTE, RandomOverSampler
+from imblearn.over_sampling import (
+    ADASYN,
+    SMOTE,
+    SMOTENC,
+    BorderlineSMOTE,
+    RandomOverSampler,
+)
 from imblearn.under_sampling import EditedNearestNeighbours
 
 from gicaps_edu import GICaPS
@@ -17,6 +23,10 @@ def as_text(sampler):
         (done := sampler.fit_resample(X.astype({"ward": str}), y))[0].astype(float),
         done[1],
     )
+
+
+def ward_as(kind):
+    return lambda X, y: SMOTENC(["ward"]).fit_resample(X.astype({"ward": kind}), y)
 
 
 def in_ward_1(only_new):
@@ -42,7 +52,11 @@ RIGHT = [
     ("balance_patients", lambda X, y: SMOTENC([2]).fit_resample(X.values, y)),
     ("balance_patients", as_text(OnTable(SMOTE()))),
     ("balance_patients", as_text(GICaPS())),
+    ("balance_patients", ward_as(str)),
+    ("balance_patients", ward_as("category")),
+    ("balance_patients", as_text(OnTable(ADASYN()))),
     ("in_no_bag", 0.6),
+    ("choose_a_relative", "(D)"),
 ]
 WRONG = [
     ("fool_borderline", [[2.5, 2.5], [8, 1.5]], "side by side"),
@@ -52,8 +66,13 @@ WRONG = [
     ("outvoted", lambda y, near: (y != y[near].T).sum(axis=0) >= 2, "whatever"),
     ("balance_patients", SMOTE().fit_resample, "not halfway"),
     ("balance_patients", SMOTENC([0]).fit_resample, "not halfway"),
-    ("balance_patients", RandomOverSampler().fit_resample, "Invent rows"),
-    ("balance_patients", lambda X, y: (X, y), "Invent rows"),
+    ("balance_patients", RandomOverSampler().fit_resample, "only copies"),
+    ("balance_patients", lambda X, y: (X, y), "40 minority and 200 majority"),
+    ("balance_patients", ADASYN().fit_resample, "not halfway"),
+    ("balance_patients", SMOTENC("ward").fit_resample, "as a list"),
+    ("adasyn_counts", [20] * 4, "That is SMOTE"),
+    ("in_no_bag", 0.5, "the same row"),
+    ("choose_a_relative", "b", "only majority rows"),
     ("balance_patients", in_ward_1(only_new=True), "real rows near it"),
     ("balance_patients", in_ward_1(only_new=False), "every real row"),
 ]

@@ -49,13 +49,15 @@ def test_too_few_or_many_get_a_sentence(playground, n_majority, n_minority, advi
 
 
 @pytest.mark.parametrize(
-    ("remedy", "model"),
-    [("Weights", "Forest"), ("GICaPS", "Logistic regression"), ("SMOTE", "k-NN")],
+    ("method", "model"),
+    [("Class weights", "Forest"), ("GICaPS", "Logistic regression"), ("SMOTE", "k-NN")],
 )
 @pytest.mark.parametrize("centre", [150, 400])
-def test_the_fewest_points_will_do_mixed_or_apart(playground, remedy, model, centre):
+def test_the_fewest_points_will_do_mixed_or_apart(playground, method, model, centre):
     playground.sheet.dots = []
-    playground._controls["remedy"].value = remedy
+    playground._controls["method"].value = method
     playground._controls["model"].value = model
     playground.sheet.dots = cloud(0, 7, 150) + cloud(1, 6, centre)
-    assert f"{remedy}: {int(remedy != 'Weights')} new" in playground._caption.value
+    assert (
+        f"{method}: {int(method != 'Class weights')} new" in playground._caption.value
+    )
