@@ -83,6 +83,7 @@ def test_both_menus_open_and_lead_somewhere(visit, width):
     page.locator("label[for=__toc]:visible:has(svg)").click()
     last_heading.click()
     expect(page.locator("#take-aways h2")).to_be_in_viewport()
+    expect(last_heading).not_to_be_in_viewport()  # the panel has shut
 
     page = visit("notebooks/01_screening.html", width)
     lesson = page.locator(".sidebar-tree").get_by_role("link", name="a doughnut")
@@ -107,6 +108,8 @@ def test_a_search_finds_the_lesson_before_any_module(visit, word, lesson):
     expect(page.locator("#search-results")).to_contain_text("Search finished")
     found = page.locator("#search-results li > a")
     expect(found.first).to_contain_text(lesson)
+    rows = found.all_inner_texts()
+    assert len(rows) == len(set(rows))
     is_module = ["api.html" in link.get_attribute("href") for link in found.all()]
     assert is_module == sorted(is_module) and not is_module[0]
 
@@ -141,10 +144,31 @@ def test_live_figures_answer_on_a_phone(visit, name):
 def test_a_lesson_says_how_to_run_it_and_not_that_it_ran(site, name):
     article = parsed(site / "notebooks" / f"{name}.html").article
     assert article.select_one('a[href$="get.html"]')
-    download = article.select_one("a[download]")["href"]
-    stored = (FOLDER / f"{name}.ipynb").read_bytes()
-    assert (site / "notebooks" / download).read_bytes() == stored
     assert not re.search("installation works|not tried yet", article.text)
+
+
+def test_the_links_save_notebooks_although_the_site_is_on_disk(visit):
+    def saved(address, link):
+        page = visit(address)
+        with page.expect_download() as download:
+            page.get_by_role("link", name=link).click()
+        return download.value.suggested_filename, download.value.path()
+
+    stored = {file.name: file.read_bytes() for file in FOLDER.glob("*.*")}
+    largest = max(LESSONS, key=lambda name: len(stored[f"{name}.ipynb"]))
+    for lesson in largest, "article_walkthrough_ja":
+        name, file = saved(f"notebooks/{lesson}.html", "Download the notebook")
+        assert (name, file.read_bytes()) == (f"{lesson}.ipynb", stored[name])
+    with zipfile.ZipFile(saved("get.html", "gicaps-lessons.zip")[1]) as archive:
+        assert {name: archive.read(name) for name in archive.namelist()} == stored
+
+
+def test_the_menu_has_every_notebook_and_page_of_the_manual(site):
+    listed = {a["href"] for a in parsed(site / "index.html").select(".sidebar-tree a")}
+    files = [*FOLDER.glob("*.ipynb"), *ROOT.glob("docs/*.md"), ROOT / "CHANGELOG.md"]
+    assert {
+        f.relative_to(ROOT).with_suffix(".html").as_posix() for f in files
+    } <= listed
 
 
 def test_the_wheel_that_the_site_offers_holds_every_lesson(site):

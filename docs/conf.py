@@ -16,6 +16,7 @@ extensions = [
 html_theme = "furo"
 html_static_path = ["_static"]
 html_css_files = ["site.css"]
+html_js_files = ["site.js"]
 html_search_scorer = str(Path(__file__).with_name("scorer.js"))
 html_use_index = False  # its entries serve the search
 html_domain_indices = False

@@ -8,6 +8,10 @@ var Scorer = {
   partialTitle: 7,
   term: 5,
   partialTerm: 2,
-  score: ([page, , , , score]) =>
-    score + (/^notebooks\/\d/.test(page) ? 2000 : page === "api" ? 0 : 1000),
+  score(result) {
+    const [page, title, , , score, , kind] = result;
+    // Sphinx lists a page once for each anchor, so a row for a whole page has none.
+    if (kind !== "object" && !title.includes(" > ")) result[2] = "";
+    return score + (/^notebooks\/\d/.test(page) ? 2000 : page === "api" ? 0 : 1000);
+  },
 };

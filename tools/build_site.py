@@ -9,6 +9,7 @@ import re
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import nbformat
 from hatchling.builders.wheel import WheelBuilder
@@ -22,9 +23,11 @@ from tools.website.reference import api_reference
 
 ROOT = Path(__file__).parents[1]
 CREDITS, GLOSSARY = "gicaps_edu/datasets/SOURCES.md", "notebooks/glossary.md"
-LESSONS = [file for file in lesson_files() if file.suffix == ".ipynb"]
+CHANGELOG = "CHANGELOG.md"
+NOTEBOOKS = [file for file in lesson_files() if file.suffix == ".ipynb"]
 INVITATION = (
-    "**[Read the first lesson](notebooks/00_start_here.ipynb)**, "
+    "Read **[the article in one notebook](notebooks/article_walkthrough.ipynb)** "
+    "or **[the first lesson](notebooks/00_start_here.ipynb)**, "
     "or **[get the course](get.md)** to run it."
 )
 
@@ -44,8 +47,9 @@ def build_site(site: Path) -> None:
 def _write_downloads(folder: Path) -> str:
     """Write the notebooks, the glossary and the wheel, and return the wheel's name."""
     folder.mkdir(parents=True)
-    for file in lesson_files():
-        shutil.copy(file, folder)
+    with ZipFile(folder / "gicaps-lessons.zip", "w", ZIP_DEFLATED) as archive:
+        for file in lesson_files():
+            archive.write(file, file.name)
     builder = WheelBuilder(str(ROOT))
     (wheel,) = builder.build(directory=str(folder), versions=["standard"])
     return Path(wheel).name
@@ -54,14 +58,14 @@ def _write_downloads(folder: Path) -> str:
 def _gather(pages: Path, decks: list[str], wheel: str) -> None:
     """Lay the pages out as the repository is, so that their links hold."""
     shutil.copytree(ROOT / "docs", pages / "docs")
-    for file in [CREDITS, GLOSSARY]:
-        (pages / file).parent.mkdir(parents=True)
+    for file in [CREDITS, GLOSSARY, CHANGELOG]:
+        (pages / file).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / file, pages / file)
-    lessons = {file.stem: nbformat.read(file, as_version=4) for file in LESSONS}
+    lessons = {file.stem: nbformat.read(file, as_version=4) for file in NOTEBOOKS}
     terms = main_terms(lessons, _text(GLOSSARY))
-    for name, lesson in lessons.items():
-        page = for_reading(name, lesson, name in decks, terms[name])
-        nbformat.write(page, pages / "notebooks" / f"{name}.ipynb")
+    for file in NOTEBOOKS:
+        page = for_reading(file, file.stem in decks, terms[file.stem])
+        nbformat.write(page, pages / "notebooks" / file.name)
     titles = {
         name: lesson.cells[0].source.splitlines()[0].lstrip("# ")
         for name, lesson in lessons.items()
@@ -78,10 +82,13 @@ def _gather(pages: Path, decks: list[str], wheel: str) -> None:
 def _front_page() -> str:
     """The README, and a menu with the manual's pages in the README's order."""
     readme = _text("README.md")
+    notebooks = [f"notebooks/{file.stem}" for file in NOTEBOOKS]
+    article = [name for name in notebooks if "walkthrough" in name]
     contents = {
-        "Course": ["get", *(f"notebooks/{file.stem}" for file in LESSONS), GLOSSARY],
+        "The article": article,
+        "Course": ["get", *(n for n in notebooks if n not in article), GLOSSARY],
         "Manual": re.findall(r"^\| \[.+?\]\((docs/[\w-]+)\.md\)", readme, re.MULTILINE),
-        "Reference": ["api", CREDITS],
+        "Reference": ["api", CREDITS, CHANGELOG],
     }
     title, summary, rest = readme.split("\n\n", 2)
     lines = [title, "", summary, "", INVITATION, "", rest]

@@ -1,9 +1,11 @@
 """A stored lesson as a web page, for a reader who has no kernel."""
 
 import re
-from base64 import b64decode
+from base64 import b64decode, b64encode
 from collections.abc import Collection, Iterator
+from pathlib import Path
 
+import nbformat
 from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
@@ -13,12 +15,11 @@ from gicaps_edu.plots.style import image_tag
 from gicaps_edu.widgets.standalone import live_html
 
 
-def for_reading(
-    name: str, lesson: NotebookNode, has_slides: bool, terms: Collection[str]
-) -> NotebookNode:
+def for_reading(file: Path, has_slides: bool, terms: Collection[str]) -> NotebookNode:
     """The page of a lesson. A search for one of `terms` finds it first."""
+    lesson = nbformat.read(file, as_version=4)
     title, *cells = (shown for cell in lesson.cells for shown in _on_the_web(cell))
-    head = new_markdown_cell(_how_to_run(name, has_slides) + _index(terms))
+    head = new_markdown_cell(_how_to_run(file, has_slides) + _index(terms))
     return from_dict({**lesson, "cells": [title, head, *cells]})
 
 
@@ -27,6 +28,7 @@ def main_terms(lessons: dict[str, NotebookNode], glossary: str) -> dict[str, lis
     texts = {
         name: " ".join(cell.source for cell in lesson.cells).lower()
         for name, lesson in lessons.items()
+        if name[0].isdigit()
     }
     terms: dict[str, list[str]] = {name: [] for name in lessons}
     for term in re.findall(r"^### (.+)$", glossary, re.MULTILINE):
@@ -68,7 +70,9 @@ def _picture_as_html(output: NotebookNode) -> dict:
     data = output.get("data", {})
     if "image/png" not in data:
         return output
-    tag = image_tag(b64decode(data["image/png"]), data["text/plain"])
+    tag = image_tag(
+        b64decode(data["image/png"]), output["metadata"]["image/png"]["alt"]
+    )
     return {"output_type": "display_data", "data": {"text/html": tag}, "metadata": {}}
 
 
@@ -77,14 +81,18 @@ def _one_formula_a_line(markdown: str) -> str:
     return re.sub(r"\s*(\\qquad\s*)+", "$$\n\n$$", markdown)
 
 
-def _how_to_run(name: str, has_slides: bool) -> str:
-    slides = f' · <a href="../slides/{name}.html">Slides</a>' if has_slides else ""
+def _how_to_run(file: Path, has_slides: bool) -> str:
+    """On a site opened from disk, a link to the file would show it and not save it."""
+    held = (
+        f"data:application/x-ipynb+json;base64,{b64encode(file.read_bytes()).decode()}"
+    )
+    links = [f'<a href="{held}" download="{file.name}">Download the notebook</a>']
+    links += [f'<a href="../slides/{file.stem}.html">Slides</a>'] * has_slides
     return (
-        "```{admonition} Run this lesson\n"
-        "This page shows stored results. To run the code and check your answers, "
-        "[get the course](../get.md), type `gicaps-edu start`, and open "
-        f"`{name}.ipynb`."
-        f'\n\n<a href="../downloads/{name}.ipynb" download>Notebook</a>{slides}\n```\n'
+        "````{admonition} Run this notebook\n"
+        "This page shows stored results. To run the code, [get the course](../get.md), "
+        f"type `gicaps-edu start`, and open `{file.name}`.\n"
+        f"```{{raw}} html\n<p>{' · '.join(links)}</p>\n```\n````\n"
     )
 
 
