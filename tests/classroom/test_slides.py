@@ -17,7 +17,7 @@ from gicaps_edu.classroom.slides.page import page
 from gicaps_edu.classroom.slides.parts import read_lesson
 from gicaps_edu.exercises import LESSONS as NUMBERS
 from gicaps_edu.exercises import exercises_of
-from gicaps_edu.exercises.kinds import Choose, Mend
+from gicaps_edu.exercises.kinds import Choose, Fix
 from tests.lessons import LESSONS
 
 
@@ -92,7 +92,7 @@ def test_a_choice_gets_its_answer_and_a_mistake_its_function(decks):
         assert sorted(answers) == sorted(choices)
         text = " ".join(map(shown, deck))
         for exercise in exercises:
-            if isinstance(exercise, Mend):
+            if isinstance(exercise, Fix):
                 assert f"def {exercise.answer.__name__}(" in text
 
 

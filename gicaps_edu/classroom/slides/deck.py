@@ -7,19 +7,18 @@ from itertools import groupby
 from gicaps_edu.classroom.slides.markup import parse, words
 from gicaps_edu.classroom.slides.parts import Part, lead_in, marked
 from gicaps_edu.classroom.slides.slide import (
-    CAPTION,
     Slide,
     code,
     code_pages,
     fits,
-    fits_over_a_figure,
+    lines_over_a_figure,
     list_items,
     printed,
     question,
     table,
 )
 from gicaps_edu.exercises import find, solution_text
-from gicaps_edu.exercises.kinds import Choose, Mend
+from gicaps_edu.exercises.kinds import Choose, Fix
 
 PROSE = ("paragraph", "question", "list")
 AIMS = "<p><strong>You will be able to</strong></p>"
@@ -135,7 +134,7 @@ class _Deck:
         """A question's slide takes nothing from later cells, where its answer is."""
         body = _posed(part.content)
         if self.latest_figure and PROMPT.match(part.content) and body:
-            if not fits_over_a_figure([*facts, *body]):
+            if lines_over_a_figure([*facts, *body]) > 4:
                 self.say(facts)
                 facts = []
             last = self.slides[-1]
@@ -154,7 +153,7 @@ class _Deck:
         task, _, call = cell.rpartition("check(")
         exercise = find(call.split('"')[1])
         solution = solution_text(exercise.name)
-        if isinstance(exercise, Mend):
+        if isinstance(exercise, Fix):
             self.extend(code_pages(IMPORT.sub("", task)))
         elif isinstance(exercise, Choose):
             asked = "".join("".join(slide.body) for slide in self.slides[self.asked :])
@@ -180,7 +179,7 @@ class _Deck:
             return
         last = self.slides[-1]
         if last.picture:
-            has_room = len(lines) == 1 and len(words(lines[0])) <= CAPTION
+            has_room = lines_over_a_figure([*last.body, *lines]) <= 2
         else:
             has_room = fits([*last.body, *lines])
         if not (self.takes_lines and has_room):

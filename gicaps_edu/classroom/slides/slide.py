@@ -78,9 +78,9 @@ def fits(body: list[str]) -> bool:
     return sum(map(height, body)) <= ROOM
 
 
-def fits_over_a_figure(body: list[str]) -> bool:
-    """Do these paragraphs leave a figure room enough?"""
-    return sum(len(wrap(words(block), CAPTION)) for block in body) <= 4
+def lines_over_a_figure(body: list[str]) -> int:
+    """How many lines these paragraphs take from a figure's room."""
+    return sum(len(wrap(words(block), CAPTION)) for block in body)
 
 
 def code_pages(source: str) -> list[str]:
