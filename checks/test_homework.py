@@ -28,8 +28,10 @@ BLOCKS = [block.splitlines() for block in re.findall(r"```sh\n([^`]*)```", PAGE)
 
 ASSIGNMENTS = ["scores", "geometry", "decisions"]
 # In each assignment, a slip that the open test misses, and a number left unanswered.
-PARTLY = RIGHT | {n: WRONG[n] for n in ("share_called", "turning_point", "deal_folds")}
-for number in "invented_recall", "mean_margin", "even_miss":
+PARTLY = RIGHT | {
+    n: WRONG[n] for n in ("share_flagged", "turning_point", "assign_folds")
+}
+for number in "synthetic_recall", "mean_margin", "even_miss":
     del PARTLY[number]
 ANSWERS = {"right": RIGHT, "partly": PARTLY, "empty": {}}
 AUTOMATIC = {"right": [14, 14, 14], "partly": [9, 11, 10], "empty": [0, 0, 0]}
@@ -156,10 +158,10 @@ def test_from_source_to_marks(course):
 
 
 def before_its_return(code):
-    """Right answers, but `share_called` and the number from it run this first."""
+    """Right answers, but `share_flagged` and the number from it run this first."""
     first = "    x = real[:, 0]"
-    changed = RIGHT["share_called"].replace(first, f"    {code}\n{first}")
-    return RIGHT | {"share_called": changed}
+    changed = RIGHT["share_flagged"].replace(first, f"    {code}\n{first}")
+    return RIGHT | {"share_flagged": changed}
 
 
 DEAF = "\nwhile True:\n    try:\n        print('again')\n    except: pass"
@@ -167,7 +169,7 @@ NOISE = "import sys, tqdm; list(tqdm.trange(3)); print(file=sys.stderr); np.log(
 # Each student's answers, their marks, and a part of what the teacher must be told.
 CODE = {
     "noisy": (before_its_return(f"{NOISE}; exit()"), 14, ""),
-    "endless": (before_its_return("while True: pass"), 9, "share_called ran for over"),
+    "endless": (before_its_return("while True: pass"), 9, "share_flagged ran for over"),
     "deaf": (RIGHT | {"precision_at": RIGHT["precision_at"] + DEAF}, 14, "ran for"),
     "crash": (before_its_return("import os; os._exit(1)"), 9, "crashed Python"),
 }

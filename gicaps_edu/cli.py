@@ -71,8 +71,8 @@ def figures(folder: Path, seed: int | None) -> None:
     from gicaps_edu.article_figures import write_figures
 
     written = write_figures(folder, seed)
-    draw = "data picked to resemble the article" if seed is None else f"seed {seed}"
-    print(f"Wrote {len(written)} files to {folder.resolve()}, from {draw}.")
+    source = "data picked to resemble the article" if seed is None else f"seed {seed}"
+    print(f"Wrote {len(written)} files to {folder.resolve()}, from {source}.")
 
 
 def slides(folder: Path) -> None:

@@ -40,8 +40,8 @@ Return an array with each row's fold, from 0 to `n_folds - 1`, such that:
 """
 
 
-# %% function deal_folds
-def deal_folds(patient, ill, n_folds):
+# %% function assign_folds
+def assign_folds(patient, ill, n_folds):
     # BEGIN SOLUTION
     fold = np.zeros(len(patient), dtype=int)
     for rows in (ill, ~ill):
@@ -51,9 +51,9 @@ def deal_folds(patient, ill, n_folds):
     # END SOLUTION
 
 
-# %% test deal_folds 3
+# %% test assign_folds 3
 def try_folds(patient, ill, n_folds):
-    folds = np.asarray(deal_folds(patient.copy(), ill.copy(), n_folds))
+    folds = np.asarray(assign_folds(patient.copy(), ill.copy(), n_folds))
     assert set(folds) == set(range(n_folds)), "Number the folds from 0."
     for one in patient:
         assert len(set(folds[patient == one])) == 1, f"Patient {one} is in two folds."

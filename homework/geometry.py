@@ -46,11 +46,11 @@ Return the length of the segment that stays free, in the features' units.
 # %% function free_length
 def free_length(a, b, others, margin):
     # BEGIN SOLUTION
-    u, length = intruders_feet(a, b, others), np.linalg.norm(b - a)
+    u, length = projections(a, b, others), np.linalg.norm(b - a)
     return length * (u.min() + 1 - u.max()) * (1 - margin) if len(u) else length
 
 
-def intruders_feet(a, b, others):
+def projections(a, b, others):
     to_a, to_b = (np.linalg.norm(others - end, axis=1) for end in (a, b))
     intruders = others[np.maximum(to_a, to_b) < np.linalg.norm(b - a)]
     return (intruders - a) @ (b - a) / np.dot(b - a, b - a)
@@ -169,7 +169,7 @@ def smallest_margin(a, b, others):
     # BEGIN SOLUTION
     if unsafe_share(a, b, others) == 0:
         return 0
-    u = intruders_feet(a, b, others)
+    u = projections(a, b, others)
     at_a = 1 - safe_walk(a, b, others) / u.min()
     at_b = 1 - safe_walk(b, a, others) / (1 - u.max())
     return max(0, at_a, at_b)

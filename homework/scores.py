@@ -150,8 +150,8 @@ segment whose ends have the same first feature.
 """
 
 
-# %% function share_called
-def share_called(real, k, threshold):
+# %% function share_flagged
+def share_flagged(real, k, threshold):
     # BEGIN SOLUTION
     chances, share = np.triu(segment_chances(real, k)), 0
     for a, b in np.argwhere(chances):
@@ -164,30 +164,30 @@ def share_called(real, k, threshold):
     # END SOLUTION
 
 
-# %% test share_called 3
-assert_allclose(share_called(np.array([[0.0, 0], [1, 0], [3, 0]]), 1, 2), 1 / 6)
+# %% test share_flagged 3
+assert_allclose(share_flagged(np.array([[0.0, 0], [1, 0], [3, 0]]), 1, 2), 1 / 6)
 # BEGIN HIDDEN TESTS
-assert_allclose(share_called(np.array([[3.0, 0], [1, 0], [0, 0]]), 2, 2), 5 / 18)
+assert_allclose(share_flagged(np.array([[3.0, 0], [1, 0], [0, 0]]), 2, 2), 5 / 18)
 corner = np.array([[2.0, 0, 5], [2, 1, 5], [6, 1, 5]])
 for level, expected in [(1, 1), (2, 1), (3, 1 / 4), (7, 0)]:
-    assert_allclose(share_called(corner, 1, level), expected, atol=1e-9)
+    assert_allclose(share_flagged(corner, 1, level), expected, atol=1e-9)
 # END HIDDEN TESTS
 
 # %% text
 """
 **On your data (2 marks).** SMOTE, with k = 5, interpolates between the study's ill
-people, in both readings as they stand. Set `invented_recall` to the probability that a
+people, in both readings as they stand. Set `synthetic_recall` to the probability that a
 synthetic sample tests positive at your `threshold`.
 """
 
-# %% number invented_recall 2
+# %% number synthetic_recall 2
 # BEGIN SOLUTION
 real = study.loc[ill, ["a0", "a1"]].to_numpy()
-invented_recall = share_called(real, 5, threshold)
+synthetic_recall = share_flagged(real, 5, threshold)
 real_recall = np.mean(a0[ill] >= threshold)  # these two are for the marking guide
 precision_in_study = np.mean(ill[a0 >= threshold])
 # END SOLUTION
-print(invented_recall)
+print(synthetic_recall)
 
 # %% judgement judgement 6
 """
@@ -203,13 +203,13 @@ figures tell you? Use your numbers, and say what evidence you would ask for.
 <!-- BEGIN MARK SCHEME -->
 
 **Marking guide.** On this data the threshold is {threshold:.3f}. Recall is
-{real_recall:.3f} for real people and {invented_recall:.3f} for synthetic samples.
+{real_recall:.3f} for real people and {synthetic_recall:.3f} for synthetic samples.
 Precision is {precision_in_study:.3f} in the study and {precision_in_clinic:.3f} in the
 clinic. Credit sound reasoning from a student's own wrong numbers.
 
 - **1:** Synthetic samples only mix the same few people, so nothing gets more exact.
 - **2:** Precision in a balanced table is far too high (1). Gives the clinic's (1).
-- **2:** Compares the two reflags (1). Says why they differ (1): mixing usually pulls
+- **2:** Compares the two recalls (1). Says why they differ (1): mixing usually pulls
   the lowest readings up, and SMOTE favours some segments.
 - **1:** Asks for new real people, who took no part in choosing the threshold.
 

@@ -24,16 +24,16 @@ def segment_chances(real, k):
             table[j, i] += 1
     return table / (n * k)
 """,
-    "share_called": """
-def share_called(real, k, threshold):
+    "share_flagged": """
+def share_flagged(real, k, threshold):
     x = real[:, 0]
     low, high = np.minimum.outer(x, x), np.maximum.outer(x, x)
     span = np.where(high > low, high - low, 1)
     above = np.where(low >= threshold, 1, np.clip((high - threshold) / span, 0, 1))
     return (segment_chances(real, k) * above).sum() / 2
 """,
-    "invented_recall": """
-invented_recall = share_called(study[study.ill][["a0", "a1"]].values, 5, threshold)
+    "synthetic_recall": """
+synthetic_recall = share_flagged(study[study.ill][["a0", "a1"]].values, 5, threshold)
 """,
     "free_length": """
 from math import dist
@@ -88,8 +88,8 @@ def smallest_margin(a, b, others):
     "mean_margin": """
 mean_margin = sum(smallest_margin(a, b, majority) for a, b in pairs) / len(pairs)
 """,
-    "deal_folds": """
-def deal_folds(patient, ill, n_folds):
+    "assign_folds": """
+def assign_folds(patient, ill, n_folds):
     queue = sorted(set(zip(ill, patient)))
     folds = {who: place % n_folds for place, (_, who) in enumerate(queue)}
     return [folds[who] for who in patient]
@@ -133,12 +133,12 @@ SLIPS = {
     "highest_threshold": ("np.ceil", "np.floor"),
     "precision_at": ("(~ill).sum()", "ill.sum()"),
     "segment_chances": ("(real[j] - real[i]) ** 2", "abs(real[j] - real[i])"),
-    "share_called": ("low >= threshold", "low > threshold"),
+    "share_flagged": ("low >= threshold", "low > threshold"),
     "free_length": (" and dist(b, t) < ab", ""),
     "turning_point": ("np.maximum(2 * np.sum((t - a) * (b - a)), 0)", "(2 * t @ b)"),
     "unsafe_share": ("others - place", "others[:1] - place"),
     "smallest_margin": ("needs = [0]", "needs = [-9]"),
-    "deal_folds": ("place % n_folds", "[place, who][n_folds > 2] % n_folds"),
+    "assign_folds": ("place % n_folds", "[place, who][n_folds > 2] % n_folds"),
     "threshold_after": ("(1 - trained) /", "(0.9 if trained < 0.5 else 0.5) /"),
     "break_even": ("cost if cost > 0 else np.nan", "cost"),
     "cost_difference": ("1 / (len(d) - 1)", "1"),

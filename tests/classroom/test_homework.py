@@ -10,7 +10,7 @@ from imblearn.over_sampling import SMOTE
 
 from gicaps_edu import GICaPS
 from gicaps_edu.classroom.homework import find_assignments, write_homework
-from gicaps_edu.classroom.homework.data import DRAW
+from gicaps_edu.classroom.homework.data import SIMULATE
 from gicaps_edu.cli import main
 from gicaps_edu.evaluation.differences import corrected_interval
 from gicaps_edu.exercises import LESSONS, exercises_of
@@ -52,7 +52,7 @@ def numbers_of(names):
     return {name: names[name] for name in RIGHT.keys() - WRONG.keys() if name in names}
 
 
-@pytest.mark.parametrize("name", DRAW)
+@pytest.mark.parametrize("name", SIMULATE)
 def test_right_answers_pass_and_another_seeds_numbers_fail(courses, name):
     for course, other in zip(courses, [*courses[1:], courses[0]], strict=True):
         names, failed = run(course, name, RIGHT)
@@ -62,7 +62,7 @@ def test_right_answers_pass_and_another_seeds_numbers_fail(courses, name):
         assert run(other, name, copied)[1] == copied.keys()
 
 
-@pytest.mark.parametrize("name", DRAW)
+@pytest.mark.parametrize("name", SIMULATE)
 def test_the_model_answers_pass_and_only_hidden_tests_catch_a_slip(courses, name):
     names, failed = run(courses[0], name, {})
     assert not failed
@@ -75,7 +75,7 @@ def test_the_model_answers_pass_and_only_hidden_tests_catch_a_slip(courses, name
         assert function not in run(courses[0], name, answers, hidden=False)[1]
 
 
-@pytest.mark.parametrize("name", DRAW)
+@pytest.mark.parametrize("name", SIMULATE)
 def test_the_marks_are_those_that_the_text_states(courses, name):
     cells = read(courses[0], name).cells
     points = [cell.metadata.get("nbgrader", {}).get("points", 0) for cell in cells]
@@ -89,13 +89,13 @@ def test_no_problem_has_an_exercises_name():
     assert exercises and not exercises & RIGHT.keys()
 
 
-def test_the_invented_recall_is_that_of_the_real_smote(courses):
+def test_the_synthetic_recall_is_that_of_the_real_smote(courses):
     names, _ = run(courses[0], "scores", {})
     X, y = names["study"][["a0", "a1"]].to_numpy(), names["ill"].astype(int)
     sampler = SMOTE(sampling_strategy={1: 100_000}, random_state=0)
     new = sampler.fit_resample(X, y)[0][len(X) :]
     found = np.mean(new[:, 0] >= names["threshold"])
-    assert found == pytest.approx(names["invented_recall"], abs=0.003)
+    assert found == pytest.approx(names["synthetic_recall"], abs=0.003)
 
 
 def test_the_land_is_the_samplers_and_half_a_margin_is_enough(courses):

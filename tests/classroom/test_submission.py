@@ -78,25 +78,25 @@ def test_in_any_order_only_the_wrong_answer_fails(course, tmp_path, seed):
 
 def test_an_emptied_test_is_put_back_and_what_is_lacking_is_noted(course, tmp_path):
     answers = RIGHT | {"precision_at": "def precision_at(:", "test_precision_at": "0"}
-    del answers["invented_recall"]
+    del answers["synthetic_recall"]
     hand_in(tmp_path / "scores.ipynb", answered(course, answers=answers))
     failed, _, notes = mark(course, tmp_path)
-    lost = ["precision_at", "precision_in_clinic", "invented_recall"]
+    lost = ["precision_at", "precision_in_clinic", "synthetic_recall"]
     assert failed == {f"test_{name}" for name in lost}
     assert notes == [
-        "Found no answer for invented_recall.",
+        "Found no answer for synthetic_recall.",
         "The cell for precision_at is not valid Python.",
     ]
 
 
 def test_of_two_attempts_the_last_counts_and_a_blank_is_none(course, tmp_path):
-    cells = answered(course, answers=RIGHT | {"share_called": WRONG["share_called"]})
+    cells = answered(course, answers=RIGHT | {"share_flagged": WRONG["share_flagged"]})
     blanks = [cell for cell in answered(course, answers={}) if role(cell, "solution")]
-    cells += [new_code_cell(RIGHT["share_called"]), *blanks]
+    cells += [new_code_cell(RIGHT["share_flagged"]), *blanks]
     hand_in(tmp_path / "scores.ipynb", cells)
     failed, _, notes = mark(course, tmp_path)
     assert not failed
-    assert notes == ["Several cells define share_called: check which was meant."]
+    assert notes == ["Several cells define share_flagged: check which was meant."]
 
 
 def test_the_file_with_the_answers_is_marked_whatever_its_name(course, tmp_path):

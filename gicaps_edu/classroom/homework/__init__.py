@@ -7,11 +7,11 @@ import numpy as np
 
 from gicaps_edu._writing import create, holds
 from gicaps_edu.classroom.course import clone_around
-from gicaps_edu.classroom.homework.data import DRAW
+from gicaps_edu.classroom.homework.data import SIMULATE
 from gicaps_edu.classroom.homework.notebook import source_notebook
 
 CONFIG = """\
-# nbgrader's settings. The data in source/ were drawn with --seed {seed}.
+# nbgrader's settings. The data in source/ were made with --seed {seed}.
 from pathlib import Path
 
 c = get_config()
@@ -28,7 +28,7 @@ c.Execute.interrupt_on_timeout = False
 c.Execute.shutdown_kernel = "immediate"
 c.Execute.extra_arguments = [
     "--HistoryManager.hist_file=:memory:",
-    "--IPKernelApp.exec_lines=exit = quit = lambda *code: None",
+    "--IPKernelApp.exec_lines=get_ipython().ask_exit = lambda: None",
 ]
 
 # Find the answers in copied, split or moved cells, and write marking_notes.csv.
@@ -56,9 +56,9 @@ def find_assignments() -> Path | None:
 def write_homework(folder: Path, seed: int, assignments: Path) -> list[Path]:
     """Write the files that the folder lacks, and return them. Others are kept."""
     files = {folder / "nbgrader_config.py": CONFIG.format(seed=seed).encode()}
-    for name, draw in DRAW.items():
+    for name, simulate in SIMULATE.items():
         source = folder / "source" / name
-        table = draw(np.random.default_rng(seed % 2**64))  # NumPy takes none below 0
+        table = simulate(np.random.default_rng(seed % 2**64))  # no negative seed
         data_file = source / "data.csv"
         data = table.to_csv(index=False, lineterminator="\n").encode()
         # The hidden tests hold numbers, which are right for one seed's data only.

@@ -1,4 +1,4 @@
-"""Each assignment's table. Sizes and settings are drawn too, so that answers differ."""
+"""Each assignment's table. Sizes and settings vary too, so that answers differ."""
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,7 @@ from sklearn.model_selection import StratifiedKFold
 from gicaps_edu.experiments.screening import predict_risk
 
 
-def draw_study(rng: np.random.Generator) -> pd.DataFrame:
+def simulate_study(rng: np.random.Generator) -> pd.DataFrame:
     """Two readings for each person, in a study where about one in five is ill."""
     # No multiple of ten, or rounding could decide how many people are 90% of them.
     n_ill, n_healthy = rng.integers(31, 40), rng.integers(120, 200)
@@ -17,7 +17,7 @@ def draw_study(rng: np.random.Generator) -> pd.DataFrame:
     return pd.DataFrame(readings.round(3), columns=["a0", "a1"]).assign(ill=ill)
 
 
-def draw_overlap(rng: np.random.Generator) -> pd.DataFrame:
+def simulate_overlap(rng: np.random.Generator) -> pd.DataFrame:
     """Two classes that share a square, with some of the minority surely inside it."""
     majority = rng.uniform(0, 70, (80, 2))
     minority = np.vstack([rng.uniform(40, 70, (4, 2)), rng.uniform(40, 100, (8, 2))])
@@ -25,8 +25,8 @@ def draw_overlap(rng: np.random.Generator) -> pd.DataFrame:
     return table.assign(minority=table.index < len(minority))
 
 
-def draw_risks(rng: np.random.Generator) -> pd.DataFrame:
-    """Held-out risks from ten folds, by a plain model and by one after SMOTE."""
+def simulate_predictions(rng: np.random.Generator) -> pd.DataFrame:
+    """Out-of-fold probabilities, by a plain model and by one after SMOTE."""
     n, n_ill = rng.integers(2_500, 3_500), rng.integers(100, 160)
     ill = rng.permutation(n) < n_ill
     X = rng.normal(size=(n, 3)) + np.outer(ill, rng.uniform(0.8, 1.2, 3))
@@ -41,4 +41,8 @@ def draw_risks(rng: np.random.Generator) -> pd.DataFrame:
     return pd.DataFrame(columns).round(4)
 
 
-DRAW = {"scores": draw_study, "geometry": draw_overlap, "decisions": draw_risks}
+SIMULATE = {
+    "scores": simulate_study,
+    "geometry": simulate_overlap,
+    "decisions": simulate_predictions,
+}
