@@ -26,7 +26,7 @@ from gicaps_edu.evaluation.learner import REMEDIES
 from gicaps_edu.evaluation.scores import SCORES
 
 NAMES = list(SCORES)
-pytestmark = pytest.mark.filterwarnings("ignore:'id' tells rows apart")
+pytestmark = pytest.mark.filterwarnings("ignore:'id' is an ID")
 
 
 def data(weights=(0.85, 0.15), n=200):
@@ -259,10 +259,10 @@ def test_every_sampler_gives_each_row_one_category():
     assert set(quick(X[["dose", "smoker", "ward"]], y, **options)["error"]) == {""}
 
 
-def test_numbers_with_stray_text_are_pointed_out():
+def test_numbers_with_stray_text_are_refused():
     X, y = data()
     table = pd.DataFrame({"age": ["?", *X[1:, 0]], "dose": X[:, 1]})
-    with pytest.warns(UserWarning, match=r"'age' mixes numbers.*'\?'"):
+    with pytest.raises(ValueError, match=r"(?s)tidy.*'age' holds numbers.*missing="):
         quick(table, y)
 
 

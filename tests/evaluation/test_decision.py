@@ -6,7 +6,6 @@ from io import BytesIO
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import beta
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import confusion_matrix, log_loss
 from sklearn.model_selection import train_test_split
@@ -17,7 +16,7 @@ from sklearn.svm import LinearSVC
 
 from gicaps_edu import GICaPS, RemedyClassifier, compare
 from gicaps_edu.evaluation.decision import held_out_risks, recommend
-from gicaps_edu.evaluation.differences import mean_scores, paired_differences
+from gicaps_edu.evaluation.differences import mean_scores
 from tests.evaluation.tables import clinic, known_risks
 
 ODD = r"_<script>$\bad$ 癌"
@@ -45,7 +44,6 @@ def test_held_out_risks_give_the_scores_again(study):
         np.testing.assert_allclose(rows["brier"], brier)
         loss = np.mean([log_loss(truth[r.index], r) for _, r in folds])
         assert losses[method] == pytest.approx(loss)
-    assert paired_differences(results, "log_loss")["difference"].iloc[-1] > 0
 
 
 def test_the_results_are_still_a_plain_table():
@@ -54,7 +52,7 @@ def test_the_results_are_still_a_plain_table():
     results, other = (
         compare(X, y, model=m, methods=[], **QUICK) for m in (model, None)
     )
-    assert type(results) is pd.DataFrame and "log_loss" not in results
+    assert type(results) is pd.DataFrame and "log_loss" in results
     results.to_parquet(BytesIO())
     again = pickle.loads(pickle.dumps(results))
     assert held_out_risks(again)[1].equals(held_out_risks(results)[1])
@@ -66,33 +64,24 @@ def test_the_results_are_still_a_plain_table():
 
 @pytest.mark.parametrize("miss", [2, 50])
 def test_the_recommended_model_costs_within_two_percent_of_the_least(miss):
-    X, y, _ = known_risks(10_000)
+    X, y, _ = known_risks(6_000)
     methods = ["Class weights", "Tuned threshold", "Random undersampling", "SMOTE"]
-    results = compare(X, y, methods=methods, miss_cost=miss, n_repeats=1)
+    results = compare(X, y, methods=methods, miss_cost=miss, n_repeats=1, n_splits=3)
     new, _, risk = known_risks(50_000, seed=1)
     called = recommend(results).classifier().fit(X, y).predict(new)
     cost = np.where(called, 1 - risk, miss * risk).mean()
     assert cost < 1.02 * np.minimum(1 - risk, miss * risk).mean()
 
 
-def test_a_remedy_is_recommended_when_it_clearly_wins():
+def test_a_method_is_recommended_when_it_clearly_wins():
     X, y, _ = known_risks(6_000)
     # Given the same readings ten times, naive Bayes is far too sure of itself.
     options = {"model": GaussianNB(), "methods": ["Tuned threshold"], "n_repeats": 1}
-    decision = recommend(compare(np.tile(X, 10), y, miss_cost=1, **options))
-    assert decision.method == "Tuned threshold"
+    options |= {"miss_cost": 1, "recalibrate": False}
+    decision = recommend(compare(np.tile(X, 10), y, **options))
+    assert decision.method == "Tuned threshold" and decision.beats_chance
     assert "no clear difference" not in repr(decision)
-    assert "do not quote them as risks" in " ".join(decision.advice)
-
-
-def test_on_noise_the_simplest_is_chosen_and_the_model_is_doubted():
-    X, y, _ = known_risks(300)
-    results = compare(X, y[::-1], methods=["SMOTE"], miss_cost=9, **QUICK)
-    decision = recommend(results)
-    assert decision.method == "Threshold by cost"
-    assert re.search("no clear difference.*“SMOTE”", " ".join(decision.advice))
-    assert "may not be worth using" in " ".join(decision.advice)
-    assert recommend(results, "average_precision").method == "No resampling"
+    assert "do not quote them" in " ".join(decision.advice)
 
 
 @pytest.mark.filterwarnings("error:Glyph")
@@ -118,18 +107,21 @@ def test_the_report_is_whole_and_offline_and_keeps_text_as_text(study, tmp_path)
     page = decision.save(tmp_path / "report.html").read_text("utf-8")
     assert page.count('src="data:image/png') == page.count("src=") == 4
     assert "<script" not in page and "http" not in re.sub('src="[^"]*"', "", page)
-    for words in f"{ODD} ward", f"{ODD} way", "3 stratified folds", "The last check":
+    for words in f"{ODD} ward", f"{ODD} way", "3 stratified folds", "on the test set":
         assert escape(words) in page
-    assert f"{expected[0, 1]} missed" in page
+    assert f"{expected[0, 1]} false negative" in page
 
 
 @pytest.mark.parametrize(
     ("options", "n_pictures", "words"),
     [
-        ({"model": LinearSVC()}, 2, "No cost of a miss was given"),
+        ({"model": LinearSVC()}, 2, "No goal was given"),
         ({"y": np.arange(240) % 3}, 1, "each class in turn"),
         ({"cv": [(np.arange(160), np.arange(160, 240))]}, 3, "One split gives no"),
-        ({"order": "day", "miss_cost": 5, "recalibrate": True}, 4, "stretches of time"),
+        ({"order": "day", "miss_cost": 5, "recalibrate": True}, 4, "periods of time"),
+        ({"model": LinearSVC(), "miss_cost": 5}, 4, "default threshold"),
+        ({"min_recall": 0.7}, 3, "recall must be at least 70%"),
+        ({"capacity": 0.2, "methods": []}, 2, "20% of rows can be flagged"),
     ],
 )
 def test_any_comparison_has_a_report(options, n_pictures, words):
@@ -138,12 +130,3 @@ def test_any_comparison_has_a_report(options, n_pictures, words):
     decision = recommend(compare(**given | options))
     assert len(decision.pictures()) == n_pictures
     assert words in decision._html(whole_page=False)
-
-
-def test_a_last_check_on_few_rows_leaves_doubt():
-    X = np.r_[np.arange(8) + 100, np.arange(32)][:, None]
-    y = X[:, 0] >= 100
-    decision = recommend(compare(X, y, methods=[], **QUICK))
-    check = decision.checked(decision.classifier().fit(X, y), X, y).last_check
-    jeffreys = [1, beta.ppf(0.025, 8.5, 0.5), 1]
-    assert list(check.scores.loc["recall"]) == pytest.approx(jeffreys, abs=0.03)

@@ -120,7 +120,7 @@ def test_a_table_with_few_distinct_rows_keeps_its_rare_class(words):
 def test_an_id_is_pointed_out_and_does_not_give_the_label_away():
     table = pd.DataFrame({"Patient No": np.arange(200) * 3 + 1000})
     table["noise"] = np.random.default_rng(0).normal(size=200)
-    with pytest.warns(UserWarning, match="'Patient No' tells rows apart"):
+    with pytest.warns(UserWarning, match="'Patient No' is an ID"):
         results = quick(table, np.arange(200) < 40)
     assert (results["average_precision"] < 0.4).all()
 

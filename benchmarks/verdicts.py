@@ -1,0 +1,76 @@
+"""How often the decision's claims hold, on simulated tables and on the shipped ones.
+
+uv run python -m benchmarks.verdicts [noise] [signal] [bands]
+"""
+
+import sys
+import warnings
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from gicaps_edu import compare, load_dataset
+from gicaps_edu.evaluation.curves import reliability
+from gicaps_edu.evaluation.decision import recommend
+
+GOALS = {
+    "no goal": {},
+    "miss_cost=10": {"miss_cost": 10},
+    "min_recall=0.8": {"min_recall": 0.8},
+    "capacity=0.1": {"capacity": 0.1},
+}
+SHIPPED = ["abalone_9_vs_18", "glass", "haberman", "ionosphere", "pima"]
+SEEDS = 40
+
+
+def noise() -> None:
+    """`compare`'s defaults on 500 rows of 5 features, of which a random 9% are positive."""
+    for name, goal in GOALS.items():
+        fooled = []
+        for seed in range(SEEDS):
+            X = np.random.default_rng(seed).normal(size=(500, 5))
+            if recommend(compare(X, np.arange(500) < 45, **goal)).beats_chance:
+                fooled.append(seed)
+        print(f"{name}: beats chance for {len(fooled)} of {SEEDS} seeds", flush=True)
+
+
+def signal() -> None:
+    """The same on real tables. The positive class is the rarest with 25 rows or more."""
+    for table in SHIPPED:
+        X, y = load_dataset(table)
+        positive = y.value_counts()[lambda n: n >= 25].idxmin()
+        for name, goal in GOALS.items():
+            decision = recommend(compare(X, y, positive=positive, **goal))
+            means = decision.scores["mean"][decision.method]
+            print(
+                f"{table}, {name}: {decision.beats_chance}, {decision.score} "
+                f"{means[decision.score]:.3f} against {decision.no_model_score:.3f}",
+                flush=True,
+            )
+
+
+def bands() -> None:
+    """True probabilities for 200 patients with 1 to 11 visits: is the diagonal inside?"""
+    for shared in 1.0, 0.5, 0.0:  # the share of visits that repeat a patient's outcome
+        covered: dict[str, list] = {"with groups": [], "without": []}
+        for seed in range(200):
+            rng = np.random.default_rng(seed)
+            patient = np.repeat(np.arange(200), rng.integers(1, 12, 200))
+            p, n = expit(rng.normal(-1.5, 1.5, 200))[patient], len(patient)
+            luck = np.where(
+                rng.random(n) < shared, rng.random(200)[patient], rng.random(n)
+            )
+            for name, groups in zip(covered, [patient, None], strict=True):
+                bins = reliability(luck < p, pd.DataFrame({"true": p}), groups)
+                covered[name] += list(
+                    bins["predicted"].between(bins["low"], bins["high"])
+                )
+        print(shared, {name: f"{np.mean(one):.1%}" for name, one in covered.items()})
+
+
+if __name__ == "__main__":
+    warnings.filterwarnings("ignore", "Left out")  # glass has tiny classes
+    for part in noise, signal, bands:
+        if part.__name__ in sys.argv or len(sys.argv) == 1:
+            part()
