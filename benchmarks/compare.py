@@ -2,7 +2,8 @@
 
 uv run python -m benchmarks.compare
 
-Both must give the same costs. Times are CPU seconds on one thread, the best of three.
+Both calibrate every method, and must give nearly the same costs: their inner folds
+differ. Times are CPU seconds on one thread, the best of three.
 """
 
 import time
@@ -17,6 +18,7 @@ from imblearn.pipeline import make_pipeline
 from imblearn.under_sampling import RandomUnderSampler
 from sklearn import metrics
 from sklearn.base import clone
+from sklearn.calibration import CalibratedClassifierCV
 from sklearn.datasets import make_classification
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
@@ -26,7 +28,7 @@ from threadpoolctl import threadpool_limits
 
 from gicaps_edu import compare, load_dataset
 
-MISS = 50
+MISS = 10
 FOLDS = StratifiedKFold(5, shuffle=True, random_state=0)
 SAMPLERS = {
     "Random oversampling": RandomOverSampler(random_state=0),
@@ -38,26 +40,29 @@ SAMPLERS = {
 def by_hand(X: Any, y: np.ndarray, model: Any) -> pd.Series:
     """Each method's mean cost. Like `compare`, it fits the plain model only once."""
     steps = {
-        "No resampling": [model],
+        "Threshold by cost": [model],
         "Class weights": [clone(model).set_params(class_weight="balanced")],
     } | {name: [sampler, model] for name, sampler in SAMPLERS.items()}
     records = []
     for train, test in FOLDS.split(X, y):
         for method, last in steps.items():
-            fitted = clone(make_pipeline(StandardScaler(), *last))
+            pipeline = make_pipeline(StandardScaler(), *last)
+            fitted = CalibratedClassifierCV(pipeline, cv=3, ensemble=False)
             fitted.fit(X.iloc[train], y[train])
-            ill, risk = y[test], fitted.predict_proba(X.iloc[test])[:, 1]
-            scores = {
-                "average_precision": metrics.average_precision_score(ill, risk),
-                "roc_auc": metrics.roc_auc_score(ill, risk),
-                "brier": np.mean((risk - ill) ** 2),
-            }
-            calls = {method: risk > 0.5}
-            if method == "No resampling":
-                calls["Threshold by cost"] = risk > 1 / (1 + MISS)
-            for name, called in calls.items():
-                cost = np.mean(MISS * (ill & ~called) + (~ill & called))
-                records.append({"method": name, "cost": cost, **scores})
+            models = {method: (fitted, 1 / (1 + MISS))}
+            if method == "Threshold by cost":
+                plain = fitted.calibrated_classifiers_[0].estimator
+                models["No resampling"] = plain, 0.5
+            for name, (one, threshold) in models.items():
+                ill, p = y[test], one.predict_proba(X.iloc[test])[:, 1]
+                flagged = p > threshold
+                scores = {
+                    "cost": np.mean(MISS * (ill & ~flagged) + (~ill & flagged)),
+                    "average_precision": metrics.average_precision_score(ill, p),
+                    "roc_auc": metrics.roc_auc_score(ill, p),
+                    "brier": np.mean((p - ill) ** 2),
+                }
+                records.append({"method": name, **scores})
     return pd.DataFrame(records).groupby("method")["cost"].mean()
 
 
@@ -85,14 +90,17 @@ def main() -> None:
         "Abalone's measurements, boosting": (*abalone, boosting),
         "50,000 rows × 20, logistic regression": (*large, logistic),
     }
-    print("| Case | By hand, s | `compare`, s | Ratio |\n|---|---|---|---|")
+    print("| Case | By hand, s | `compare`, s | Ratio | Ratio of costs |")
+    print("|---|---|---|---|---|")
     for name, case in cases.items():
         jobs = [partial(job, *case) for job in (by_hand, by_compare)]
         with threadpool_limits(1):
             runs = [[timed(job) for job in jobs] for _ in range(3)]
-        pd.testing.assert_series_equal(runs[0][0][1], runs[0][1][1])
+        (_, theirs), (_, costs) = runs[0]
+        assert np.isclose(costs["No resampling"], theirs["No resampling"])
         hand, ours = (min(run[i][0] for run in runs) for i in (0, 1))
-        print(f"| {name} | {hand:.2f} | {ours:.2f} | {ours / hand:.2f} |", flush=True)
+        cells = hand, ours, ours / hand, (costs / theirs).mean()
+        print(f"| {name} | {' | '.join(f'{c:.2f}' for c in cells)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -5,12 +5,13 @@ uv run python -m benchmarks.verdicts [noise] [signal] [bands]
 
 import sys
 import warnings
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from gicaps_edu import compare, load_dataset
+from gicaps_edu import compare, datasets, load_dataset
 from gicaps_edu.evaluation.curves import reliability
 from gicaps_edu.evaluation.decision import recommend
 
@@ -20,28 +21,28 @@ GOALS = {
     "min_recall=0.8": {"min_recall": 0.8},
     "capacity=0.1": {"capacity": 0.1},
 }
-SHIPPED = ["abalone_9_vs_18", "glass", "haberman", "ionosphere", "pima"]
-SEEDS = 40
+SHIPPED = sorted(path.stem for path in Path(datasets.__file__).parent.glob("*.csv"))
+SEEDS = 20
 
 
 def noise() -> None:
-    """`compare`'s defaults on 500 rows of 5 features, of which a random 9% are positive."""
+    """`compare`'s defaults on 500 rows of 5 random features, with 9% positive."""
     for name, goal in GOALS.items():
-        fooled = []
+        fooled = 0
         for seed in range(SEEDS):
             X = np.random.default_rng(seed).normal(size=(500, 5))
-            if recommend(compare(X, np.arange(500) < 45, **goal)).beats_chance:
-                fooled.append(seed)
-        print(f"{name}: beats chance for {len(fooled)} of {SEEDS} seeds", flush=True)
+            fooled += recommend(compare(X, np.arange(500) < 45, **goal)).beats_chance
+        print(f"{name}: beats chance for {fooled} of {SEEDS} seeds", flush=True)
 
 
 def signal() -> None:
-    """The same on real tables. The positive class is the rarest with 25 rows or more."""
+    """The plain model on real tables, to find the rarest class of 25 rows or more."""
     for table in SHIPPED:
         X, y = load_dataset(table)
         positive = y.value_counts()[lambda n: n >= 25].idxmin()
         for name, goal in GOALS.items():
-            decision = recommend(compare(X, y, positive=positive, **goal))
+            options = {"positive": positive, "methods": "Tuned threshold", **goal}
+            decision = recommend(compare(X, y, **options))
             means = decision.scores["mean"][decision.method]
             print(
                 f"{table}, {name}: {decision.beats_chance}, {decision.score} "
@@ -51,7 +52,7 @@ def signal() -> None:
 
 
 def bands() -> None:
-    """True probabilities for 200 patients with 1 to 11 visits: is the diagonal inside?"""
+    """Do the bands hold the true probability, for 200 patients with 1 to 11 visits?"""
     for shared in 1.0, 0.5, 0.0:  # the share of visits that repeat a patient's outcome
         covered: dict[str, list] = {"with groups": [], "without": []}
         for seed in range(200):

@@ -161,7 +161,7 @@ class Contest:
             f"model, gives {value:.3g}"
         )
         if self.beats_chance:
-            return [f"Its {scores}, so it clearly beats chance. {rarity}"]
+            return [f"Its {scores}. So the model clearly beats chance. {rarity}"]
         if len(self.folds) < 2:
             why = "One split gives no confidence interval, so use more."
         elif self._ranks_well(self.choice):
@@ -226,8 +226,8 @@ class Contest:
             (worse, f"Its {self.name} is clearly better than that of {{}}."),
             (
                 alike,
-                f"There is no clear difference in {self.name} from {{}}. It is the "
-                "simplest method that no other clearly beats.",
+                f"There is no clear difference in {self.name} from {{}}, so the "
+                "simplest method is chosen.",
             ),
             (doubtful, "Not clearly worse, but not clearly above chance either: {}."),
         ]:

@@ -267,15 +267,24 @@ def _methods(
 def _refuse_fitted(model: Any) -> None:
     """A part that has learnt from labels already may know the held-out ones."""
     for part in models.parts(model):
+        frozen = isinstance(part, FrozenEstimator)
         if getattr(part, "cv", None) == "prefit" or (
-            isinstance(part, FrozenEstimator)
-            and (is_classifier(part) or get_tags(part).target_tags.required)
+            frozen and _learns_from_labels(part.estimator)
         ):
             raise ValueError(
                 "The model is frozen, so it may have seen the rows that would test it. "
                 "Pass it unfitted, without FrozenEstimator or cv='prefit'. "
                 "RemedyClassifier can calibrate a frozen model on new rows."
             )
+
+
+def _learns_from_labels(estimator: Any) -> bool:
+    return any(
+        is_classifier(part)
+        or hasattr(part, "get_support")  # a feature selector
+        or get_tags(part).target_tags.required
+        for part in models.parts(estimator)
+    )
 
 
 def _refuse_resampled(table: pd.DataFrame) -> None:

@@ -117,14 +117,13 @@ class Decision(Page):
         return replace(self, last_check=evaluate(model, X, y, groups, self.run))
 
     def pictures(self, methods: list[str] | None = None) -> list[Picture]:
-        """Differences from the baseline, then the curves of `methods` on held-out rows.
+        """Differences from the plain model, then the curves of `methods` on held-out rows.
 
         By default these are the chosen method, the baseline and the best of the rest.
         """
         results, goal, pictures = self.results, self.run.goal, []
-        # Precision or recall can be compared only among methods with the same goal.
-        baselines = [goal.method] if goal.beside else [BASELINE, AS_GIVEN]
-        if goal.beside:
+        baselines = [goal.method] if goal else [BASELINE, AS_GIVEN]
+        if goal.beside:  # precision and recall compare only at the same goal
             results = results[~results["method"].isin([BASELINE, AS_GIVEN])]
         named = set(results["method"])
         if len(named) > 1 and (baseline := named.intersection(baselines)):

@@ -59,7 +59,7 @@ def visits(n=80, each=4, seed=0):
     ],
 )
 def test_noise_does_not_beat_chance_and_signal_does(goal, rule, value):
-    decision = recommend(quick(*noise(), methods=["SMOTE"], **goal))
+    decision = recommend(quick(*noise(), **goal))
     assert decision.beats_chance is False
     assert decision.advice[0].startswith("No model beats chance")
     assert "prevalence is 10.0%" in decision.advice[0] and rule in decision.advice[0]
@@ -192,8 +192,8 @@ def test_a_table_that_is_already_balanced_is_refused(tmp_path, name):
     X, y = noise(100)
     X, y = pd.DataFrame(X, columns=list("abc")), pd.Series(y, name="ill")
     more = SMOTE(random_state=0).fit_resample(X, y)
-    path = save_table(*more, tmp_path / name, real=(X, y))
-    with pytest.raises(ValueError, match="already balanced.*80 rows"):
+    path = save_table(tmp_path / name, *more, real=(X, y))
+    with pytest.raises(ValueError, match=r"already balanced.*80 rows"):
         quick(*read_table(path, label="ill"))
     assert "exactly equal in size" in " ".join(recommend(quick(*more)).advice)
 
