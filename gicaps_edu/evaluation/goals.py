@@ -14,6 +14,8 @@ from sklearn.metrics import precision_recall_curve
 
 from gicaps_edu._types import Floats, Indices, Mask
 
+__all__ = ["safe_rank"]
+
 CONFIDENCE = 0.9  # with which min_recall holds on new data
 TINY = 1e-15  # keeps the logarithm of a probability finite
 MEANINGS = {  # by goal: what it means, and its upper limit
@@ -123,18 +125,16 @@ class Goal:
                 f"positive {what} to validate on, and there are {n}. Collect more, or "
                 "lower min_recall."
             )
-        k = safe_rank(n, self.min_recall)
+        k = safe_rank(n, self.min_recall, CONFIDENCE)  # Tong, Feng and Li (2018)
         lowest_flagged = positives[(k - 1) * len(positives) // n]
         return _halfway(lowest_flagged, scores[scores < lowest_flagged], -np.inf)
 
 
-def safe_rank(n: int, recall: float) -> int:
-    """The largest k with P(Binomial(n, 1 − recall) ≥ k) ≥ CONFIDENCE.
-
-    A threshold at the k-th lowest of n positive scores then reaches that recall on new
-    data with that confidence (Tong, Feng and Li, 2018).
-    """
-    return int(np.sum(binom.sf(np.arange(n), n, 1 - recall) >= CONFIDENCE))
+def safe_rank(n: int, recall: float, confidence: float = 0.9) -> int:
+    """The largest k for which the k-th lowest of n positive scores is low enough."""
+    k = np.arange(1, n + 1)
+    chance = binom.sf(k - 1, n, 1 - recall)  # of k or more among the lowest scores
+    return int(np.sum(chance >= confidence))
 
 
 def costs_at(truth: Mask, scores: Floats, thresholds: Floats, miss: float) -> Floats:

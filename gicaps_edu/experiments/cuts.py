@@ -1,4 +1,4 @@
-"""Where a model with ample data cuts lesson 9's people, and what that costs.
+"""Where a model with ample data puts its threshold in lesson 9, and what that costs.
 
 Both readings shift alike, so their mean tells all that they tell together. It is normal
 in each class, and so every cost here is exact.
@@ -21,7 +21,7 @@ SPREAD = np.sqrt(1 / 2)  # of the mean of two readings
 
 @dataclass(frozen=True)
 class Cuts:
-    """Two thresholds on a person's mean reading, above which they are called."""
+    """Two thresholds on a person's mean reading, above which they are flagged."""
 
     prevalence: float
     miss: float
@@ -33,23 +33,23 @@ class Cuts:
 
     @property
     def by_cost(self) -> float:
-        """Where the true risk is 1 / (1 + miss)."""
+        """Where the true probability is 1 / (1 + miss)."""
         return _cut(self.prevalence, 1 / (1 + self.miss))
 
     @property
     def balanced(self) -> float:
-        """Where the risk is 0.5, for a model that learnt that half are ill."""
+        """Where the probability is 0.5, for a model that learnt that half are ill."""
         return _cut(0.5, 0.5)
 
     def cost_per_100(self, cut: ArrayLike) -> Floats:
-        """The cost of calling everyone above `cut`."""
+        """The cost of flagging everyone above `cut`."""
         cut = np.asarray(cut)
-        missed = self.prevalence * ndtr((cut - SHIFT) / SPREAD)
-        false_alarms = (1 - self.prevalence) * ndtr(-cut / SPREAD)
-        return 100 * (self.miss * missed + false_alarms)
+        false_negatives = self.prevalence * ndtr((cut - SHIFT) / SPREAD)
+        false_positives = (1 - self.prevalence) * ndtr(-cut / SPREAD)
+        return 100 * (self.miss * false_negatives + false_positives)
 
 
 def _cut(share_ill: float, risk: float) -> float:
-    """The mean reading at which Bayes' rule gives this risk."""
+    """The mean reading at which Bayes' rule gives this probability."""
     odds_needed = risk / (1 - risk) * (1 - share_ill) / share_ill
     return float(SHIFT / 2 + SPREAD**2 / SHIFT * np.log(odds_needed))

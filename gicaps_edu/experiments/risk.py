@@ -1,4 +1,4 @@
-"""What resampling does to predicted risk, how to undo it, and what decisions cost."""
+"""What resampling does to predicted probabilities, and what a threshold costs."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -30,39 +30,39 @@ PREVALENCE, SHIFT = 0.05, 1.2  # illness raises each reading by 1.2 standard dev
 
 
 def draw_people(n: int, seed: int) -> tuple[Points, Mask]:
-    """Two imagined blood readings for each of n people, and which 5% are ill."""
+    """Two simulated blood readings for each of n people, and which 5% are ill."""
     ill = np.arange(n) < round(PREVALENCE * n)
     return np.random.default_rng(seed).normal(size=(n, 2)) + SHIFT * ill[:, None], ill
 
 
 def correct_risk(risk: Floats, trained: float, prevalence: float) -> Floats:
-    """Move risks from the training rows' share of ill people to the real share."""
+    """Move probabilities from the training rows' share of ill to the real share."""
     ill = risk * prevalence / trained
     healthy = (1 - risk) * (1 - prevalence) / (1 - trained)
     return ill / (ill + healthy)
 
 
 def cost_threshold(miss: float) -> float:
-    """The risk above which a call pays, if a miss costs `miss` false alarms."""
+    """The probability above which to flag, if a false negative costs `miss`."""
     return 1 / (1 + miss)
 
 
 def cost_per_100(ill: Mask, called: Mask, miss: float) -> float:
-    """The cost for every 100 people: 1 for a false alarm, and `miss` for a miss."""
+    """Per 100 people: 1 for each false positive, `miss` for each false negative."""
     return float(100 * np.mean(miss * (ill & ~called) + (~ill & called)))
 
 
 def correction_draws(n_draws: int = 30) -> pd.DataFrame:
-    """The corrected mean risk after SMOTE and GICaPS, on new people for each seed."""
+    """The corrected mean probability after SMOTE and GICaPS, for each seed."""
 
-    def one_draw(seed: int) -> Iterator[dict]:
+    def one_run(seed: int) -> Iterator[dict]:
         training, X = draw_people(2_000, 2 * seed), draw_people(20_000, 2 * seed + 1)[0]
         for kind in SMOTE, GICaPS:
             risk = _risk_after(kind(random_state=seed), training, X)
             corrected = correct_risk(risk, 0.5, PREVALENCE)
             yield {"method": kind.__name__, "mean risk": corrected.mean()}
 
-    return many_draws(one_draw, n_draws)
+    return many_draws(one_run, n_draws)
 
 
 def cost_draws(
@@ -70,7 +70,7 @@ def cost_draws(
 ) -> pd.DataFrame:
     """For each seed, train on 2,000 people and cost five policies on 20,000 more."""
 
-    def one_draw(seed: int) -> Iterator[dict]:
+    def one_run(seed: int) -> Iterator[dict]:
         training = draw_people(2_000, 2 * seed)
         X, ill = draw_people(20_000, 2 * seed + 1)
         plain = predict_risk(*training, X)
@@ -78,25 +78,25 @@ def cost_draws(
         gicaps = _risk_after(GICaPS(random_state=seed), training, X)
         corrected = correct_risk(smote, 0.5, PREVALENCE)
         for miss in misses:
-            calls = {
+            flagged = {
                 "No resampling, threshold by cost": plain > cost_threshold(miss),
                 "SMOTE corrected, threshold by cost": corrected > cost_threshold(miss),
                 "No resampling, threshold 0.5": plain > 0.5,
                 "SMOTE, threshold 0.5": smote > 0.5,
                 "GICaPS, threshold 0.5": gicaps > 0.5,
             }
-            costs = {name: cost_per_100(ill, c, miss) for name, c in calls.items()}
+            costs = {name: cost_per_100(ill, f, miss) for name, f in flagged.items()}
             for policy, cost in costs.items():
                 extra = cost - costs["No resampling, threshold by cost"]
                 yield {"miss": miss, "policy": policy, "cost": cost, "extra": extra}
 
-    return many_draws(one_draw, n_draws)
+    return many_draws(one_run, n_draws)
 
 
 def cancer_risk_draws(n_draws: int = 100) -> pd.DataFrame:
-    """Mean risk and Brier score on lesson 1's thinned cancer data, once per seed."""
+    """Mean probability and Brier score on lesson 1's cancer data, for each seed."""
 
-    def one_draw(seed: int) -> Iterator[dict]:
+    def one_run(seed: int) -> Iterator[dict]:
         X, ill = (table.to_numpy() for table in rare_cancer(seed))
         X_train, X_test, ill_train, ill_test = train_test_split(
             X, ill, test_size=0.5, stratify=ill, random_state=seed
@@ -112,7 +112,7 @@ def cancer_risk_draws(n_draws: int = 100) -> pd.DataFrame:
             brier = np.mean((risk - ill_test) ** 2)
             yield {"method": method, "mean risk": risk.mean(), "brier": brier}
 
-    return many_draws(one_draw, n_draws)
+    return many_draws(one_run, n_draws)
 
 
 def _risk_after(sampler: Any, training: tuple[Points, Mask], X_test: Points) -> Floats:

@@ -19,12 +19,14 @@ def plot_cuts(cuts: Cuts) -> Picture:
         "Balance, then 0.5": (cuts.balanced, ROLES["new"].colour, "v", "--"),
     }
     costs = {name: float(cuts.cost_per_100(c[0])) for name, c in choices.items()}
-    setting = f"{100 * cuts.prevalence:g}% are ill, and a miss costs {cuts.miss:g}"
+    setting = (
+        f"{100 * cuts.prevalence:g}% are ill, and a false negative costs {cuts.miss:g}"
+    )
     picture, ax = new_picture(
-        f"{setting}: the lower a mark, the cheaper",
+        f"{setting}: lower is cheaper",
         f"Cost against the threshold, when {setting}. "
         + " ".join(
-            f"{name}: calls above a reading of {choices[name][0]:.2f}, and costs "
+            f"{name}: flags above a reading of {choices[name][0]:.2f}, and costs "
             f"{cost:.1f} per 100 people."
             for name, cost in costs.items()
         ),
@@ -40,7 +42,7 @@ def plot_cuts(cuts: Cuts) -> Picture:
         label = f"{name}: costs {costs[name]:.1f}"
         ax.plot(cut, costs[name], marker=marker, markersize=14, label=label, **look)
     ax.set(
-        xlabel="Call a person whose mean reading is above",
+        xlabel="Flag a person whose mean reading is above",
         ylabel="Cost per 100 people",
         xlim=ends,
         ylim=(0, 2 * max(costs.values())),

@@ -1,4 +1,4 @@
-"""Predicted risk against what happened, how it ranks rows, and what it costs."""
+"""Predicted probabilities against what happened, as a ranking, and at a threshold."""
 
 from itertools import cycle
 
@@ -20,7 +20,7 @@ from gicaps_edu.plots.style import (
     styled,
 )
 
-__all__ = ["plot_cost_curves", "plot_reliability"]
+__all__ = ["plot_cost_curves", "plot_recalls", "plot_reliability"]
 
 # For methods that have no look of their own.
 SPARE = [(LAND, "o"), (ROLES["recipe"].colour, "D"), (ROLES["new"].colour, "v")]
@@ -28,11 +28,11 @@ SPARE = [(LAND, "o"), (ROLES["recipe"].colour, "D"), (ROLES["new"].colour, "v")]
 
 @styled
 def plot_reliability(bands: pd.DataFrame, ylabel: str = "Share who are ill") -> Picture:
-    """A reliability diagram for each method in the table from `reliability`."""
+    """A calibration curve for each method in the table from `reliability`."""
     methods = bands.groupby("method", sort=False)
     picture, _ = new_picture(
-        "Below the diagonal, a model overstates the risk",
-        f"Reliability diagrams, with the {ylabel.lower()} against the predicted risk, "
+        "Below the diagonal, a model overstates the probability",
+        f"Calibration curves: the {ylabel.lower()} against the predicted probability, "
         f"for: {'; '.join(map(str, bands['method'].unique()))}.",
         columns=len(methods),
         size=(max(7, 3.8 * len(methods)), 4.9),
@@ -43,11 +43,13 @@ def plot_reliability(bands: pd.DataFrame, ylabel: str = "Share who are ill") -> 
         if "low" in rows:
             ax.vlines(rows["predicted"], rows["low"], rows["high"], colour, alpha=0.5)
         ax.axline((0, 0), slope=1, color=FAINT, linestyle="--", zorder=0)
-        ax.set(title=short(method), xlabel="Predicted risk")
+        ax.set(title=short(method), xlabel="Predicted probability")
         _unit_square(ax)
     picture.axes[0].set_ylabel(ylabel)
     if "low" in bands:
-        picture.supxlabel("Upright lines are 95% intervals.", fontsize="small")
+        picture.supxlabel(
+            "Vertical lines are 95% confidence intervals.", fontsize="small"
+        )
     return picture
 
 
@@ -67,10 +69,10 @@ def plot_ranking(curves: dict[str, dict], prevalence: float) -> Picture:
         left.step(*curves[method]["pr"], where="post", label=_label(method), **look)
         right.plot(*curves[method]["roc"], **look)
     guess = {"color": FAINT, "linestyle": ":", "zorder": 0}
-    left.axhline(prevalence, label="Guessing", **guess)
+    left.axhline(prevalence, label="Chance", **guess)
     right.axline((0, 0), slope=1, **guess)
     left.set(title="Precision against recall", xlabel="Recall", ylabel="Precision")
-    right.set(title="ROC curve", xlabel="Share of the rest called", ylabel="Recall")
+    right.set(title="ROC curve", xlabel="False positive rate", ylabel="Recall")
     for ax in left, right:
         _unit_square(ax)
     legend_below(picture, columns=2)
@@ -95,7 +97,7 @@ def plot_cost_curves(
         threshold,
         color=INK,
         linestyle=":",
-        label=f"The rule's threshold: {threshold:.2g}",
+        label=f"Threshold by cost: {threshold:.2g}",
     )
     for_scale = curves.attrs.get("for scale", {})
     for (name, cost), dash in zip(for_scale.items(), ["--", "-."], strict=False):
@@ -113,6 +115,30 @@ def plot_cost_curves(
     else:
         ax.set_xlim(0, 1)
     legend_below(picture, columns=3)
+    return picture
+
+
+@styled
+def plot_recalls(recalls: pd.DataFrame, min_recall: float) -> Picture:
+    """For each column: a histogram of the recall that its runs reached on new data."""
+    too_low = (recalls < min_recall).mean()
+    titles = [f"{rule}: {share:.0%} fall short" for rule, share in too_low.items()]
+    picture, _ = new_picture(
+        f"Left of the line, recall on new data is under the required {min_recall:.0%}",
+        f"Histograms of recall over {len(recalls):,} runs. {'. '.join(titles)}.",
+        columns=len(titles),
+        size=(10, 4.4),
+    )
+    width = np.ptp(recalls.to_numpy()) / 20 or 0.01
+    edges = min_recall + width * np.arange(-40, 41)  # so that no bar spans the line
+    for ax, title, (_, runs) in zip(picture.axes, titles, recalls.items(), strict=True):
+        ax.hist(runs[runs < min_recall], edges, color=ROLES["minority"].colour)
+        ax.hist(runs[runs >= min_recall], edges, color=FAINT)
+        ax.axvline(min_recall, color=INK, linestyle="--")
+        ax.set(title=title, xlabel="Recall on the test set")
+        ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    shown = np.append(recalls, min_recall)
+    picture.axes[0].set(xlim=(shown.min() - width, shown.max() + width), ylabel="Runs")
     return picture
 
 

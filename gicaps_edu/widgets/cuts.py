@@ -1,4 +1,4 @@
-"""The cost of a miss and the prevalence, against the best threshold."""
+"""The cost of a false negative and the prevalence, against the best threshold."""
 
 from ipywidgets import SelectionSlider, VBox
 
@@ -14,7 +14,7 @@ PERCENTAGES = (0.5, 1, 2, 5, 10, 20, 50)
 
 
 def live_cuts() -> VBox:
-    """`plot_cuts`, with sliders for the cost of a miss and the prevalence."""
+    """`plot_cuts`, with sliders for the cost of a false negative and the prevalence."""
     prevalences = [(f"{percent}%", percent / 100) for percent in PERCENTAGES]
     return LiveFigure(
         lambda **settings: plot_cuts(Cuts(**settings)),

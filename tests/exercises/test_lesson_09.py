@@ -4,7 +4,8 @@ from imblearn.over_sampling import SMOTE, RandomOverSampler
 from imblearn.under_sampling import NearMiss, TomekLinks
 
 from gicaps_edu import GICaPS
-from gicaps_edu.experiments.risk import cost_per_100
+from gicaps_edu.experiments.risk import cost_per_100, draw_people
+from gicaps_edu.experiments.screening import predict_risk
 from tests.exercises.cases import Edit, follow, graded
 
 BALANCE = "X, ill = SMOTE(random_state=0).fit_resample(X, ill)"
@@ -30,7 +31,19 @@ def never_calls_everyone(ill, risk, miss):
     return risk[np.argmin(costs(ill, risk, miss, risk))]
 
 
+def cheapest_choice():
+    """Exercise 7's four choices, tried on lesson 9's people."""
+    (X, ill), (X_new, ill_new) = draw_people(2_000, 0), draw_people(20_000, 1)
+    plain = predict_risk(X, ill, X_new)
+    smote = predict_risk(*SMOTE(random_state=0).fit_resample(X, ill), X_new)
+    flagged = {"a": smote > 0.5, "b": plain > 0.1, "c": smote > 0.1, "d": plain > 0.5}
+    return min(flagged, key=lambda letter: cost_per_100(ill_new, flagged[letter], 9))
+
+
 RIGHT = [
+    ("cost_in_disguise", 98 / 2),
+    ("ill_people_needed", np.ceil(np.log(0.1) / np.log(0.95))),
+    ("keep_the_sampler", cheapest_choice()),
     ("clinic_threshold", 0.06),
     ("cheapest_threshold", lambda *given: GRID[np.argmin(costs(*given))]),
     ("break_the_correction", GICaPS(margin=0.9)),
@@ -66,6 +79,12 @@ RIGHT = [
     ),
 ]
 WRONG = [
+    ("cost_in_disguise", 1 / 0.02, "1 + miss"),
+    ("ill_people_needed", 1 / 0.05, "over a third"),
+    ("ill_people_needed", np.log(0.1) / np.log(0.95), "smallest whole n"),
+    ("keep_the_sampler", "c", "twice"),
+    ("break_the_correction", "NearMiss", "no sampler"),
+    ("break_the_correction", SMOTE(k_neighbors=500), "n_neighbors"),
     ("clinic_threshold", 0.067, "Nearly"),
     ("clinic_threshold", 0.5, "Not yet"),
     ("cheapest_threshold", lambda *given: min(costs(*given)), "lowest cost"),
@@ -79,12 +98,12 @@ WRONG = [
     (
         "risks_to_tell",
         Edit({PREDICT: f"correct_risk({PREDICT}, 0.5, ill.mean())"}),
-        "a mean risk of",
+        "a mean probability of",
     ),
     (
         "risks_to_tell",
         Edit({PREDICT: f"correct_risk({PREDICT}, 0.5, 0.05)"}),
-        "a mean risk of",
+        "a mean probability of",
     ),
     (
         "risks_to_tell",
@@ -94,7 +113,7 @@ WRONG = [
                 PREDICT: f"{PREDICT} * real / {PREDICT}.mean()",
             }
         ),
-        "each person's risk",
+        "each person's number",
     ),
     ("threshold_and_cost", Edit({TUNE: "0.5"}), "by its cost"),
     (
