@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from gicaps_edu._intake.columns import Kind
+from gicaps_edu._intake.schema import Column, Schema
 from gicaps_edu.evaluation.classifier import RemedyClassifier
 from gicaps_edu.evaluation.goals import Goal
 from gicaps_edu.evaluation.learner import Learner
@@ -24,7 +25,30 @@ from gicaps_edu.evaluation.results import Run
 
 
 def _classifier(old: dict) -> dict:
-    return old | {"min_recall": None, "capacity": None}
+    new: dict = {"min_recall": None, "capacity": None}
+    if "columns_" in old:  # it was fitted
+        new |= {"schema_": _schema(old), "seen_": None}
+    return old | new
+
+
+def _schema(old: dict) -> Schema:
+    """What the first step knows of the columns. A user's own steps get them raw."""
+    steps = (s for s in old["learner_"].steps_ if not isinstance(s, Imputer))
+    first = next(steps, None)
+    first = first.preparation if isinstance(first, OwnColumns) else first
+    columns = [
+        Column(name, Kind.TEXT, "left out") for name in old.pop("given_columns_")
+    ]
+    for j, name in enumerate(old.pop("columns_")):
+        column = Column(name, Kind.TEXT, "feature", stated=True)
+        if name in old["marks_"]:
+            column = column._replace(kind=Kind.TICK)
+        elif isinstance(first, Preparation) and j in first.categories:
+            column = column._replace(categories=tuple(first.categories[j]))
+        elif isinstance(first, Preparation):
+            column = column._replace(kind=first.kinds[j])
+        columns.append(column)
+    return Schema().amended(*columns)
 
 
 def _learner(old: dict) -> dict:

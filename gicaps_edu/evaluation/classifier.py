@@ -1,6 +1,7 @@
 """One model for a raw table: preparation, method, model and threshold."""
 
 import warnings
+from dataclasses import replace
 from numbers import Integral
 from typing import Any, Self
 
@@ -12,6 +13,8 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from gicaps_edu._intake.frames import as_frame
+from gicaps_edu._intake.seen import Seen
+from gicaps_edu._intake.wording import counted
 from gicaps_edu._types import Floats, Indices, Seed, generator
 from gicaps_edu.evaluation import goals, models
 from gicaps_edu.evaluation.goals import Goal
@@ -23,11 +26,9 @@ from gicaps_edu.evaluation.learner import (
     how_it_learns,
     model_has,
 )
-from gicaps_edu.evaluation.study import (
-    new_study,
-    with_positive,
-)
+from gicaps_edu.evaluation.study import Study, count_synthetic, new_study, with_positive
 from gicaps_edu.evaluation.training import Training
+from gicaps_edu.tables.saving import MARK
 
 
 def _gives_probabilities(self: "RemedyClassifier") -> bool:
@@ -78,6 +79,10 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
     threshold_ : float, array or None
         A row is classified as positive above this probability. None leaves that to the
         model. With no positive class, "Tuned threshold" has one for each class.
+    schema_ : Schema
+        How each column is read, in the training rows and in all new rows.
+    feature_names_out_ : array
+        The columns that `model_` sees, in order.
     model_
         The fitted model, or a Pipeline's last step.
     notes_ : list of str
@@ -108,25 +113,17 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: Any, groups: Any = None, order: Any = None) -> Self:
         """Learn from all rows. Inner folds follow `groups` and `order`."""
         self.check_settings()
-        if y is None:
-            raise ValueError("fit requires y to be passed, but the target y is None.")
-        if np.asarray(y).shape[1:] == (1,):
-            column_or_1d(y, warn=True)  # as every scikit-learn classifier warns
-        model, seed = models.checked(self.model), seed_of(self.random_state)
-        X = models.as_input(model, X)
-        study = new_study(_checked(X), y, groups, order)
+        model = models.checked(self.model)
+        study = self._study(model, X, y, groups, order)
         for note in study.cautions():
             warnings.warn(note, stacklevel=2)
-        if not _renumbered(study.labels, self.positive):
-            study = with_positive(study, self.positive, self.goal)
-        self._learn(Training(study, model, seed))
+        self._learn(Training(study, model, seed_of(self.random_state)))
+        self.schema_, self.seen_ = study.schema, Seen(study.X, study.schema)
         self.fingerprints_ = study.fingerprints()
         self.n_features_in_ = study.X.shape[1]
-        self.columns_, self.given_columns_ = study.X.columns, as_frame(X).columns
-        self.schema_ = study.schema
-        self.__dict__.pop("feature_names_in_", None)  # left by an earlier fit
-        if all(isinstance(name, str) for name in self.columns_):
-            self.feature_names_in_ = np.array(self.columns_, dtype=object)
+        vars(self).pop("feature_names_in_", None)  # left by an earlier fit
+        if all(isinstance(name, str) for name in study.X):
+            self.feature_names_in_ = np.array(study.X.columns, dtype=object)
         return self
 
     def predict(self, X: Any) -> np.ndarray:
@@ -181,11 +178,19 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
         """The fitted model, or a Pipeline's last step."""
         return self.learner_.model_
 
+    @property
+    def feature_names_out_(self) -> np.ndarray | None:
+        """The columns that `model_` sees, in order."""
+        given = getattr(self, "feature_names_in_", None)
+        numbered = [f"x{j}" for j in range(self.n_features_in_)]
+        names = self.learner_.names(numbered if given is None else list(given))
+        return None if names is None else np.array(names, dtype=object)
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = True
-        tags.classifier_tags.multi_class = self.positive is not None or all(
-            goal is None for goal in (self.miss_cost, self.min_recall, self.capacity)
+        tags.classifier_tags.multi_class = (
+            self.positive is not None or not self._has_goal()
         )
         return tags
 
@@ -198,6 +203,28 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
                 f'recalibrate must be "auto", True or False, not {self.recalibrate!r}.'
             )
 
+    def _study(self, model: Any, X: Any, y: Any, groups: Any, order: Any) -> Study:
+        """Read the training rows, and choose the class to find."""
+        if y is None:
+            raise ValueError("fit requires y to be passed, but the target y is None.")
+        if np.asarray(y).shape[1:] == (1,):
+            column_or_1d(y, warn=True)  # as every scikit-learn classifier warns
+        X = _checked(models.as_input(model, X))
+        keep = models.columns_used(model, [self.method], as_frame(X).columns)
+        study = new_study(X, y, groups, order, keep, raw=models.is_fitted(model))
+        if n := count_synthetic(as_frame(X)):
+            marked = f"The column {MARK!r} marks {counted(n)} as synthetic"
+            if self.goal or self.method == TUNED or self._calibrates():
+                raise ValueError(
+                    f"{marked}, and a threshold or calibration needs real rows. Fit to "
+                    "the table from before resampling, with the sampler as method=."
+                )
+            note = f"{marked}. It is no feature, but those rows inflate probabilities."
+            study = replace(study, notes=(*study.notes, note))
+        if _renumbered(study.labels, self.positive):
+            return study
+        return with_positive(study, self.positive, self.goal)
+
     def _changes_balance(self) -> bool:
         own = self.model is not None and models.own_remedies(self.model)
         return how_it_learns(self.method) != BASELINE or bool(own)
@@ -205,12 +232,13 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
     def _calibrates(self) -> bool:
         if self.recalibrate != "auto":
             return bool(self.recalibrate)
-        if self.miss_cost is not None:
-            return True
-        has_goal = self.min_recall is not None or self.capacity is not None
-        return model_has("predict_proba")(self) and (
-            has_goal or self._changes_balance()
-        )
+        if not model_has("predict_proba")(self):
+            return self.miss_cost is not None  # the other goals need only a ranking
+        return self._has_goal() or self._changes_balance()
+
+    def _has_goal(self) -> bool:
+        """As bool(self.goal), but no error before `fit` if the goal is impossible."""
+        return (self.miss_cost, self.min_recall, self.capacity) != (None, None, None)
 
     def _learn(self, training: Training) -> Self:
         """Fit the model, then its calibration, then the threshold."""
@@ -220,11 +248,6 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
         if study.positive is not None:
             self.positive_ = study.positive_label
             self.position_ = int(np.searchsorted(classes, study.positive))
-        elif self.goal and self.positive is None:
-            raise ValueError(
-                f"{self.goal.name} is a goal for one class, and y has {len(classes)}. "
-                "Name it with positive=."
-            )
         self.learner_ = training.learner(self.method)
         self.notes_ = list(dict.fromkeys(filter(None, self.learner_.notes_)))
         self.recalibration_ = None
@@ -235,20 +258,22 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
         return self
 
     def _threshold(self, training: Training) -> Any:
-        goal, c = self.goal, self.position_
-        if self.method != TUNED and (not goal or c is None):
+        """By formula for a cost, and otherwise from held-out rows."""
+        calibrated, goal = self.recalibration_ is not None, self.goal
+        if self.method != TUNED and (not goal or self.position_ is None):
             return None
-        if self.method != TUNED and goal.miss_cost is not None:
-            inflated = not self.recalibration_ and self._changes_balance()
-            if inflated and self.method != BY_COST:
-                return None
-            if not _gives_probabilities(self):
-                raise TypeError(
-                    "miss_cost needs probabilities, and the model has no "
-                    "predict_proba. recalibrate=True makes them from its scores."
-                )
-            return 1 / (1 + goal.miss_cost)
-        return training.tuned_threshold(self.method, goal, c, bool(self.recalibration_))
+        if self.method == TUNED or goal.miss_cost is None:
+            return training.tuned_threshold(
+                self.method, goal, self.position_, calibrated
+            )
+        if not calibrated and self._changes_balance() and self.method != BY_COST:
+            return None  # the formula does not suit inflated probabilities
+        if not _gives_probabilities(self):
+            raise TypeError(
+                "miss_cost needs probabilities, and the model has no predict_proba. "
+                "recalibrate=True makes them from its scores."
+            )
+        return 1 / (1 + goal.miss_cost)
 
     def _keeps_models_labels(self) -> bool:
         return self.threshold_ is None and self.recalibrate in ("auto", False)
@@ -267,11 +292,13 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
         flagged = scores[:, self.position_] > self.threshold_
         return np.where(flagged, self.position_, best_other)
 
-    def _features(self, X: Any) -> Any:
-        """New rows for the model. Columns are found by name, if they have names."""
-        check_is_fitted(self, "columns_")
-        X = models.as_input(self.learner_.model, X)
-        return self.schema_.apply(X if isinstance(X, dict | pd.Series) else _checked(X))
+    def _features(self, X: Any) -> pd.DataFrame:
+        """New rows, read as the training rows were."""
+        check_is_fitted(self, "schema_")
+        features = self.schema_.apply(_checked(models.as_input(self.learner_.model, X)))
+        if self.seen_ is not None:
+            self.seen_.warn_of_changes(features)
+        return features
 
 
 def seed_of(random_state: Seed) -> int:
@@ -282,15 +309,11 @@ def seed_of(random_state: Seed) -> int:
 
 
 def _renumbered(labels: np.ndarray, positive: Any) -> bool:
-    """`cross_val_predict` swaps the labels for 0, 1, … when it asks only for risks."""
+    """`cross_val_predict` swaps the labels for 0, 1, … to get probabilities."""
     if positive is None or labels.dtype.kind != "i":
         return False
     classes = np.unique(labels).tolist()
     return positive not in classes and classes == list(range(len(classes)))
-
-
-def _has_names(columns: pd.Index) -> bool:
-    return not isinstance(columns, pd.RangeIndex)
 
 
 def _checked(X: Any) -> Any:

@@ -27,6 +27,7 @@ from gicaps_edu.evaluation.results import KEY, Run, near_perfect
 from gicaps_edu.evaluation.scores import SCORES, all_scores
 from gicaps_edu.evaluation.study import (
     Study,
+    count_synthetic,
     new_study,
     with_positive,
     without_small_classes,
@@ -288,8 +289,7 @@ def _learns_from_labels(estimator: Any) -> bool:
 
 
 def _refuse_resampled(table: pd.DataFrame) -> None:
-    marks = table.loc[:, table.columns == MARK].astype(str).to_numpy(dtype=str)
-    if n := np.isin(np.char.lower(marks), ["true", "1", "1.0"]).sum():
+    if n := count_synthetic(table):
         raise ValueError(
             f"The table is already balanced: its column {MARK!r} marks {counted(n)} as "
             "synthetic. They would carry test rows into training, and even noise would "

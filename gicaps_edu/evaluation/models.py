@@ -209,7 +209,11 @@ def takes_texts(model: Any) -> bool:
 
 def as_input(model: Any, X: Any) -> Any:
     """A list or Series of texts as a table of one column, if the model takes texts."""
-    if not takes_texts(model) or np.ndim(np.asarray(X, dtype=object)) != 1:
+    if (
+        not takes_texts(model)
+        or isinstance(X, dict)
+        or np.ndim(np.asarray(X, dtype=object)) != 1
+    ):
         return X
     return pd.Series(X).to_frame("text")
 

@@ -1,7 +1,7 @@
 """Turn a table's features into what a model takes, learning from training rows only.
 
-Each class here is a fitted step, with `transform` for rows and `names` for the columns
-that come out.
+The schema has already made every column numbers, dates or categories. Each class here
+is a fitted step, with `transform` for rows and `names` for the columns that come out.
 """
 
 import re
@@ -12,20 +12,20 @@ from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 from scipy import sparse
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from gicaps_edu._intake.columns import Kind, as_floats, check_values, kind_of
-from gicaps_edu._intake.dates import read_dates
+from gicaps_edu._intake.columns import Kind, as_floats, check_values
 from gicaps_edu._intake.limits import MAX_CATEGORIES, MAX_VALUE
+from gicaps_edu._intake.schema import as_text
 from gicaps_edu._types import Indices, Mask, Points
 from gicaps_edu.evaluation import models
 
 MAX_VALUES = 500_000_000  # 4 GB of floats
 MAX_OWN_CATEGORIES = 255  # as many as HistGradientBoostingClassifier takes
-COUNTS = (Kind.WHOLE, Kind.FLAG, Kind.TICK)
 Names: TypeAlias = list[str] | None  # None after a step that does not name its columns
 
 
@@ -33,18 +33,18 @@ class Preparation:
     """Imputes the median, standardises numbers and dates, and one-hot encodes text."""
 
     def __init__(self, train: pd.DataFrame, scale: bool = True) -> None:
-        self.kinds = [_kind(column) for _, column in train.items()]
+        self.kinds = [_kind(dtype) for dtype in train.dtypes]
         self.categories = {
             j: _commonest(_words(train.iloc[:, j]))
             for j, kind in enumerate(self.kinds)
             if kind is Kind.TEXT
         }
         numbers = self._numbers(train)
+        whole = np.all(np.isnan(numbers) | (numbers == np.rint(numbers)), axis=0)
+        for j in self._places[whole]:
+            self.kinds[j] = Kind.WHOLE if self.kinds[j].is_number else Kind.DATE
         self.medians = np.array(list(map(_median, numbers.T, self.counts)))
-        self.centres, self.spreads = (
-            np.zeros_like(self.medians),
-            np.ones_like(self.medians),
-        )
+        self.centres, self.spreads = np.zeros(len(whole)), np.ones(len(whole))
         if scale and numbers.size:
             scaler = StandardScaler().fit(np.asfortranarray(self._imputed(numbers)))
             self.centres, self.spreads = scaler.mean_, scaler.scale_
@@ -57,7 +57,7 @@ class Preparation:
     @property
     def counts(self) -> Mask:
         """Which of the number columns hold counts or flags."""
-        return np.array([self.kinds[j] in COUNTS for j in self._places], bool)
+        return np.array([self.kinds[j] is Kind.WHOLE for j in self._places], bool)
 
     def transform(self, table: pd.DataFrame) -> Points:
         """Finite numbers: the number columns first, then a block for each of text."""
@@ -106,7 +106,7 @@ class Preparation:
         else:
             numbers = np.empty((len(table), len(places)))
             for i, j in enumerate(places):
-                numbers[:, i] = _floats(table.iloc[:, j], self.kinds[j])
+                numbers[:, i] = as_floats(table.iloc[:, j], self.kinds[j])
         if np.any(np.abs(numbers) > MAX_VALUE):
             check_values(numbers, list(table.columns[places]), gaps_allowed=True)
         return numbers
@@ -280,27 +280,10 @@ def check_size(n_rows: int, n_columns: int) -> None:
         )
 
 
-def _kind(column: pd.Series) -> Kind:
-    kind = kind_of(column)
-    return kind if kind.is_number or kind is Kind.DATE else Kind.TEXT
-
-
-def _floats(column: pd.Series, learnt: Kind) -> Points:
-    """A column as it was read in training, though new rows may hold it as text."""
-    if column.isna().all():
-        return np.full(len(column), 0 if learnt is Kind.TICK else np.nan)
-    is_date = learnt is Kind.DATE
-    try:
-        if kind_of(column) in (Kind.TEXT, Kind.MIXED):
-            column = (read_dates if is_date else pd.to_numeric)(column.astype(object))
-        if (kind_of(column) is Kind.DATE) != is_date:
-            raise ValueError(f"It holds {column.dropna().iloc[0]!r}.")
-    except ValueError as error:
-        raise ValueError(
-            f"Column {column.name!r} held {'dates' if is_date else 'numbers'} "
-            f"when the model learnt, and must do so now. {error}"
-        ) from None
-    return as_floats(column, learnt)
+def _kind(dtype: Any) -> Kind:
+    if dtype.kind in "biuf":
+        return Kind.FLOAT
+    return Kind.DATE if dtype.kind in "mM" else Kind.TEXT
 
 
 def _median(values: Points, is_count: bool) -> float:
@@ -330,9 +313,11 @@ def _encoder() -> OneHotEncoder:
 
 def _words(column: pd.Series) -> pd.Series:
     """Categories as text. A missing value turns the code 2 into 2.0, still "2"."""
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        column = pd.Series(np.asarray(column))
-    return column.astype("string").str.removesuffix(".0")
+    if infer_dtype(column, skipna=True) != "string":
+        column = column.astype(object).map(
+            lambda v: as_text(v) if isinstance(v, float) else v, na_action="ignore"
+        )
+    return column.astype("string")
 
 
 def _as_table(rows: Any) -> pd.DataFrame:

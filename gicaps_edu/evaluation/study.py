@@ -19,8 +19,10 @@ from gicaps_edu._intake.wording import listing, quote
 from gicaps_edu._types import Indices, Mask
 from gicaps_edu.evaluation.goals import Goal
 from gicaps_edu.evaluation.preparation import check_size
+from gicaps_edu.tables.saving import MARK
 
 EACH_CLASS = "each class in turn"
+MARKED, UNMARKED = ["true", "1", "1.0"], ["false", "0", "0.0", "nan"]
 
 
 @dataclass(frozen=True)
@@ -118,11 +120,20 @@ class Study:
 
 
 def new_study(
-    X: Any, y: Any, groups: Any = None, order: Any = None, keep: Any = ()
+    X: Any,
+    y: Any,
+    groups: Any = None,
+    order: Any = None,
+    keep: Any = (),
+    raw: bool = False,
 ) -> Study:
-    """Read X and y. A column that gives the groups or the order is no feature."""
+    """Read X and y. A column that gives the groups or the order is no feature.
+
+    With `raw`, for a model that has learnt already, blanks in tick boxes stay missing.
+    """
     table, beside = as_frame(X), {"groups": groups, "order": order}
-    roles: dict = {}
+    is_mark = MARK in table and _marks(table).isin([*MARKED, *UNMARKED]).all(axis=None)
+    roles: dict = {MARK: "left out"} if is_mark else {}
     labels = Labels(y, len(table))
     for name, values in ({"y": y} | beside).items():
         refuse_shuffled(X, values, name)
@@ -135,6 +146,10 @@ def new_study(
             beside[name] = table[values]
             roles[values] = "group" if name == "groups" else "time"
     schema = schema_of(table, roles, keep, groups_given=groups is not None)
+    if raw:
+        ticks = (c for c in schema if c.kind is Kind.TICK and c.name in table)
+        blank = (c for c in ticks if table[c.name].hasnans)
+        schema = schema.amended(*(c._replace(kind=Kind.FLAG) for c in blank))
     ids = table[[name for name in schema.named("group") if name in table]]
     if groups is not None:
         codes_of(beside["groups"], "groups", len(table))  # refuses missing ones
@@ -157,6 +172,15 @@ def new_study(
     y, values = np.asarray(labels.plain), np.asarray(labels.values)
     ids = ids.iloc[:, :0] if separate else ids
     return Study(table, y, values, np.arange(len(table)), rule, schema, ids)
+
+
+def count_synthetic(table: pd.DataFrame) -> int:
+    """How many rows the mark of `save_table` calls synthetic."""
+    return int(_marks(table).isin(MARKED).to_numpy().sum())
+
+
+def _marks(table: pd.DataFrame) -> pd.DataFrame:
+    return table.loc[:, table.columns == MARK].map(lambda value: str(value).lower())
 
 
 def without_small_classes(study: Study, n_splits: int, positive: Any) -> Study:

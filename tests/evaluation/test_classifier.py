@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+import warnings
 
 import joblib
 import numpy as np
@@ -11,6 +12,7 @@ from imblearn.over_sampling import SMOTE
 from imblearn.pipeline import make_pipeline
 from sklearn import config_context
 from sklearn.base import clone
+from sklearn.feature_selection import SelectKBest
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import (
     FixedThresholdClassifier,
@@ -69,17 +71,18 @@ def test_a_new_row_may_be_all_gaps_and_unseen_values(fitted):
     ("change", "message"),
     [
         (lambda X: X.drop(columns="dose"), "lacks columns.*'dose'"),
-        (lambda X: X.assign(dose="high"), "'dose' held numbers.*high"),
-        (lambda X: X.assign(day=3), "'day' held dates"),
+        (lambda X: X.assign(dose="high"), "'dose' has 'high', which is no number"),
+        (lambda X: X.assign(day=3), "'day' has '3', which is no date"),
         (lambda X: X.assign(dose=np.inf), "infinite.*'dose'"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:Column .dose. has a median")
 def test_bad_new_rows_are_named(fitted, change, message):
     with pytest.raises(ValueError, match=message):
         fitted.predict(change(clinic(5)[0]))
 
 
-def test_calls_follow_the_risks_of_the_rare_class(fitted):
+def test_predictions_follow_the_probability_of_the_rare_class(fitted):
     X = clinic(seed=1)[0]
     assert list(fitted.classes_) == ["ill", "well"] and fitted.positive_ == "ill"
     assert np.array_equal(
@@ -101,7 +104,7 @@ np.save("risks", joblib.load("model.joblib").predict_proba(pd.read_pickle("rows.
     assert np.array_equal(np.load(tmp_path / "risks.npy"), fitted.predict_proba(X))
     # A release's saved models name these modules, so moving one needs a migration.
     ours = re.findall(rb"gicaps_edu\.evaluation\.([a-z_.]+)", content)
-    assert set(ours) == {b"classifier", b"learner", b"preparation"}
+    assert set(ours) == {b"classifier", b"learner", b"preparation", b"study"}
 
 
 @pytest.mark.parametrize("recalibrate", [False, True])
@@ -112,6 +115,8 @@ def test_compare_is_a_cross_validation_of_the_class(recalibrate):
     risks = held_out_risks(results)[1].sort_index(level="row")
     for method, rows in results.groupby("method"):
         model = RemedyClassifier(method=method, **shared)
+        if method == "No resampling":  # it keeps the default threshold, to be beaten
+            model.set_params(miss_cost=None)
         expected, cost = np.empty(len(y)), []
         for train, test in FOLDS.split(X, y):
             model.fit(X.iloc[train], y[train])
@@ -159,13 +164,58 @@ def test_it_works_in_a_search_and_in_cross_val_predict():
         model.fit(X, (y == "ill").astype(int)).predict(X)
 
 
-def test_new_rows_may_be_dicts(fitted):
-    X = clinic(seed=1)[0][:5]
-    risks = fitted.predict_proba(X.to_dict("records"))
-    assert np.array_equal(risks, fitted.predict_proba(X))
+def test_new_rows_may_be_dicts_and_one_row_a_dict_or_a_series(fitted):
+    X = clinic(20, seed=1)[0]
+    p = fitted.predict_proba(X)
+    np.testing.assert_allclose(fitted.predict_proba(X.to_dict("records")), p)
+    for i, row in X.iterrows():
+        np.testing.assert_allclose(fitted.predict_proba(row), p[[i]])
+        np.testing.assert_allclose(fitted.predict_proba(row.to_dict()), p[[i]])
 
 
-def test_one_of_many_classes_is_called_by_its_cost():
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"dose": np.nan}, "'dose' is empty"),
+        ({"ward": "west"}, "'ward' has only new categories.*'north'"),
+        ({"dose": lambda X: X["dose"] / 18}, r"'dose' has a median of 2\..*between 3"),
+    ],
+)
+def test_a_column_that_changed_is_pointed_out(fitted, change, message):
+    X = clinic(50, seed=1)[0]
+    with warnings.catch_warnings(action="error"):
+        fitted.predict(X)
+    with pytest.warns(UserWarning, match=message) as caught:
+        fitted.predict_proba(X.assign(**change))
+    assert [warning.filename for warning in caught] == [__file__]
+
+
+def test_the_columns_that_the_model_sees_are_named():
+    X, y = clinic(600)
+    model = RemedyClassifier().fit(X, y)
+    weights = pd.Series(-model.model_.coef_[0], model.feature_names_out_)
+    wards = {f"ward={ward}" for ward in ["north", "south", "東", "(missing)"]}
+    assert set(weights.index) == {"dose", "day", "visits"} | wards
+    assert set(weights.nlargest(2).index) == {"dose", "ward=東"}
+    pipeline = make_pipeline(SelectKBest(k=1), LogisticRegression())
+    model = RemedyClassifier(pipeline).fit(*known_risks(300)[:2])
+    assert list(model.feature_names_out_) == ["x0"]
+
+
+@pytest.mark.parametrize("form", [bool, int, str])
+def test_the_mark_of_a_balanced_table_is_never_learnt(form):
+    X, y, _ = known_risks(300)
+    X, y = SMOTE(random_state=0).fit_resample(pd.DataFrame(X, columns=["a", "b"]), y)
+    marked = X.assign(invented=(X.index >= 300).astype(form))
+    with pytest.warns(UserWarning, match="'invented' marks .* rows as synthetic"):
+        model = RemedyClassifier().fit(marked, y)
+    expected = RemedyClassifier().fit(X, y).predict_proba(X)
+    np.testing.assert_allclose(model.predict_proba(X), expected)
+    with pytest.raises(ValueError, match="needs real rows"):
+        RemedyClassifier(min_recall=0.9).fit(marked, y)
+
+
+def test_one_of_many_classes_is_flagged_by_its_cost():
     X, y = clinic()
     y = y.mask((y == "well") & (X["visits"] > 4), "tired")
     model = RemedyClassifier(miss_cost=19, recalibrate=True, positive="ill").fit(X, y)
@@ -208,8 +258,7 @@ def test_bad_settings_are_named(settings, message):
         RemedyClassifier(**settings).fit(*clinic())
 
 
-def test_measurements_with_a_stray_word_are_not_called_an_id():
+def test_measurements_with_a_stray_word_stop_the_fit():
     X = pd.DataFrame({"dose": [*np.linspace(1, 9, 59), "?"]})
-    with pytest.warns(UserWarning, match="'dose' mixes numbers") as caught:
+    with pytest.raises(ValueError, match="'dose' holds numbers, and words"):
         RemedyClassifier().fit(X, np.arange(60) < 15)
-    assert [warning.category for warning in caught].count(UserWarning) == 1

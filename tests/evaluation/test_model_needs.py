@@ -87,6 +87,14 @@ def test_a_fitted_model_gets_its_own_columns_and_a_threshold(labels):
         RemedyClassifier(frozen).fit(X, np.where(y == labels[1], "a", "b"))
 
 
+def test_a_fitted_model_keeps_the_missing_values_that_it_learnt_from():
+    y = np.arange(200) < 50
+    X = pd.DataFrame({"insulin": np.where(y, 1, np.nan), "dose": np.arange(200) % 7.5})
+    old = HistGradientBoostingClassifier(max_iter=5).fit(X, y)
+    model = RemedyClassifier(FrozenEstimator(old)).fit(X, y)
+    np.testing.assert_allclose(model.predict_proba(X), old.predict_proba(X))
+
+
 @pytest.mark.parametrize("model", [MultinomialNB(), ComplementNB()])
 @pytest.mark.parametrize("method", [BASELINE, "SMOTE", "GICaPS", WEIGHTS, BAGGING])
 def test_a_model_of_counts_gets_counts(model, method):
@@ -98,6 +106,7 @@ def test_a_model_of_counts_gets_counts(model, method):
         np.testing.assert_allclose(p, model.fit(X, y).predict_proba(X))
 
 
+@pytest.mark.filterwarnings("error::UserWarning")
 @pytest.mark.parametrize("form", ["list", "series", "table", "named column"])
 def test_a_text_vectoriser_gets_texts(form):
     rng, y = np.random.default_rng(0), np.arange(120) < 30

@@ -36,7 +36,7 @@ def test_weights_arrive_inside_a_search():
     bare = GridSearchCV(LogisticRegression(), {"C": [1]}, cv=2)
     for search in SEARCH, bare:
         both = [
-            quick(model=m, methods=["Class weights"])
+            quick(model=m, methods=["Class weights"], recalibrate=False)
             for m in (search, search.estimator)
         ]
         np.testing.assert_allclose(both[0]["brier"], both[1]["brier"])
