@@ -247,9 +247,9 @@ EXERCISES: list[Exercise] = [
             def threshold_and_cost(X_train, ill_train, X_test, ill_test, miss):
                 # The threshold is learnt too, so the test rows must have no say in it.
                 # A model that can memorise rows needs cross-validation here.
-                known = predict_risk(X_train, ill_train, X_train)
+                p = predict_risk(X_train, ill_train, X_train)
                 choices = [percent / 100 for percent in range(1, 100)]
-                best = min(choices, key=lambda t: cost_per_100(ill_train, known > t, miss))
+                best = min(choices, key=lambda t: cost_per_100(ill_train, p > t, miss))
                 risk = predict_risk(X_train, ill_train, X_test)
                 return best, cost_per_100(ill_test, risk > best, miss)
 
@@ -257,7 +257,7 @@ EXERCISES: list[Exercise] = [
             check("threshold_and_cost", threshold_and_cost)
         """,
         judge=_judge_tuning,
-        hint="The function must run, and return two numbers: the threshold, and its cost.",
+        hint="The function must run, and return two numbers: a threshold and its cost.",
     ),
     Choose(
         name="keep_the_sampler",
