@@ -10,7 +10,9 @@ from nbclient import NotebookClient
 from gicaps_edu.exercises import solution_text
 from tests.lessons import ROOT
 
-RELEASES = ["5d437f9"]
+RELEASES = ["5d437f9", "aaa9f6f"]
+# These import experiments.quality. CHANGELOG.md gives the upgrade step.
+BROKEN = ("5d437f9:notebooks/08_", "5d437f9:notebooks/09_")
 
 
 def git(*arguments):
@@ -21,7 +23,7 @@ RELEASED = [
     f"{release}:{path}"
     for release in RELEASES
     for path in git("ls-tree", "--name-only", release, "notebooks/").split()
-    if path.endswith(".ipynb")
+    if path.endswith(".ipynb") and not f"{release}:{path}".startswith(BROKEN)
 ]
 
 

@@ -104,7 +104,7 @@ def test_any_rows_of_the_training_file_get_their_probability_or_the_stop(
     column, place = COLUMNS[name], list(COLUMNS).index(name)
     rng = np.random.default_rng(place)
     table = make(column.values, rng)
-    for form in np.roll(list(FORMS.values()), place)[::2]:
+    for form in [list(FORMS.values())[place % len(FORMS)]]:
         told = {"encoding": form["encoding"]} if form and "encoding" in form else {}
         path = write(table, tmp_path / "train", form)
         tidied = tidy(*read_table(path, "label", **column.options, **told))

@@ -46,7 +46,10 @@ def tool(request):
 
 
 def test_two_fractions_are_classes(tool):
-    assert len(tool(X, Y + 0.5)) == len(tool(X, Y))
+    found, expected = tool(X, Y + 0.5), tool(X, Y)
+    if expected.ndim == 1 and expected.dtype == bool:  # a sampler's labels
+        expected = expected + 0.5
+    np.testing.assert_array_equal(found, expected)
 
 
 @pytest.mark.parametrize(
@@ -65,12 +68,14 @@ def test_the_same_refusals(tool, table, y, message):
         tool(table, y)
 
 
-def test_a_shuffled_index_gets_a_warning_and_rows_pair_by_position(tool):
+def test_a_shuffled_index_stops_and_each_way_on_works(tool):
     shuffled = Y.sample(frac=1, random_state=0)
     for run in (find_problems, tool):
-        with pytest.warns(UserWarning, match=r"same index in different orders"):
-            result = run(X, shuffled)
-    np.testing.assert_array_equal(result, tool(X, shuffled.to_numpy()))
+        with pytest.raises(ValueError, match=r"y.loc\[X.index\].*y.to_numpy\(\)"):
+            run(X, shuffled)
+    np.testing.assert_array_equal(tool(X, shuffled.loc[X.index]), tool(X, Y))
+    by_position = shuffled.reset_index(drop=True)
+    np.testing.assert_array_equal(tool(X, shuffled.to_numpy()), tool(X, by_position))
 
 
 def test_pandas_output_and_polars_change_no_result(tool):
