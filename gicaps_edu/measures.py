@@ -1,7 +1,7 @@
-"""How new rows compare with real ones. Lessons, `audit` and benchmarks share these.
+"""How synthetic samples compare with real ones, for lessons, `audit` and benchmarks.
 
-In every function `real` holds the real rows of one class and `new` the rows invented
-for it. A measure that has no value, such as a correlation of one feature, is NaN.
+In every function `real` holds the real samples of one class, and `new` its synthetic
+samples. A measure that has no value, such as a correlation of one feature, is NaN.
 """
 
 import numpy as np
@@ -26,14 +26,14 @@ __all__ = [
 
 
 def intrusion(real: ArrayLike, new: ArrayLike, others: ArrayLike) -> float:
-    """The share of new rows whose nearest real row is among `others`."""
+    """The share of synthetic samples whose nearest real sample is among `others`."""
     to_own_class = distance_to_nearest(new, real)
     to_others = distance_to_nearest(new, others)
     return float(np.mean(to_others < to_own_class))  # a tie is no intrusion
 
 
 def novelty(real: ArrayLike, new: ArrayLike) -> float:
-    """How far new rows lie from real ones, relative to their spacing: 0 is a copy."""
+    """The mean distance to a real sample, over the real spacing: 0 for copies."""
     real = np.unique(np.asarray(real, dtype=float), axis=0)  # repeats count once
     if len(real) == 1:
         return np.nan  # one row has no spacing
@@ -43,7 +43,7 @@ def novelty(real: ArrayLike, new: ArrayLike) -> float:
 
 
 def correlation_change(real: ArrayLike, new: ArrayLike) -> Floats:
-    """For each pair of features, r of real and new rows together minus the real r."""
+    """For each pair of features, r after resampling minus r in the real samples."""
     return _correlations(np.vstack([real, new])) - _correlations(real)
 
 
@@ -55,7 +55,7 @@ def correlation_drift(real: ArrayLike, new: ArrayLike) -> float:
 
 
 def variance_ratio(real: ArrayLike, new: ArrayLike) -> float:
-    """The new rows' variance over the real rows', averaged over features that vary."""
+    """Synthetic variance over real variance, averaged over the features that vary."""
     real, new = _points(real), _points(new)
     varies = np.ptp(real, axis=0) > 0
     ratios = new.var(axis=0)[varies] / real.var(axis=0)[varies]
@@ -63,12 +63,12 @@ def variance_ratio(real: ArrayLike, new: ArrayLike) -> float:
 
 
 def mean_gap(real: ArrayLike, new: ArrayLike) -> float:
-    """The mean distance from a point in the real rows' hull to the nearest new row."""
+    """The mean distance from a place in the real hull to a synthetic sample."""
     return float(distance_to_nearest(fill_hull(real, 2000), new).mean())
 
 
 def centre_share(real: ArrayLike, new: ArrayLike) -> float:
-    """The share of new rows within half the real rows' median radius of their mean."""
+    """The share of `new` within half the real samples' median radius of their mean."""
     real, new = _points(real), _points(new)
     centre = real.mean(axis=0)
     radius = np.median(np.linalg.norm(real - centre, axis=1))

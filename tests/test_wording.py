@@ -21,6 +21,8 @@ INSTEAD = {
 }
 # The plain word may stand only where the term does too.
 BESIDE = {"false alarm": "false positive", "interval": "confidence interval"}
+# Options and column names that learners' copies of the lessons use as keys.
+KEYS = {"No remedy", "Recipe, no land", "new points in a land"}
 PAGES = [ROOT / "README.md", FOLDER / "glossary.md", *sorted(ROOT.glob("docs/*.md"))]
 MODULES = sorted(ROOT.glob("gicaps_edu/**/*.py"))
 
@@ -69,6 +71,6 @@ def test_a_modules_labels_messages_and_docstrings(path):
     nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
     strings = [node.value for node in nodes if isinstance(node, ast.Constant)]
     sentences = [s for s in strings if isinstance(s, str) and " " in s.strip()]
-    sentences = [s for s in sentences if s != "No remedy"]  # an option of `learn`
+    sentences = [s for s in sentences if s not in KEYS]
     found = [line for text in sentences for line in coined(prose(text))]
     assert not found, "\n".join(found)

@@ -73,7 +73,7 @@ def test_the_frame_is_the_one_that_the_sliders_name(show):
     expect(figure.locator("img")).to_have_attribute(
         "alt", plot_trial(smote_trial(0)).alt
     )
-    for name, key in [("k", "ArrowLeft"), ("Draw", "End"), ("Dimensions", "End")]:
+    for name, key in [("k", "ArrowLeft"), ("Seed", "End"), ("Dimensions", "End")]:
         figure.get_by_role("slider", name=name, exact=True).press(key)
     values = [int(value) for value in figure.locator("label b").all_inner_texts()]
     assert values == [1, 3, 10, 30]

@@ -3,27 +3,52 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gicaps_edu.exercises.answers import Inputs, apart
+from gicaps_edu.article.scenario import draw_minority
+from gicaps_edu.exercises.answers import Function, Inputs, apart, as_number, run
 from gicaps_edu.exercises.kinds import (
     Challenge,
     Choose,
     Exercise,
     Fault,
+    Fix,
     Predict,
     Write,
 )
-from gicaps_edu.exercises.mend_evidence import SIZE_OF_THE_HOLE
 from gicaps_edu.geometry import point_at
+from gicaps_edu.measures import centre_share, fill_hull
 from gicaps_edu.sampling import smote
 
 LAKE_RADIUS, KEEP_AWAY, GOAL = 1, 2, 0.25
 FEWEST, MOST = 6, 100  # real points
+# Seeds picked for their extreme middles, so that a mistake outweighs the luck of
+# a learner's own seed and number of samples.
+HOLLOW, CROWDED, LUCK = [80, 142, 255, 289], [74, 106, 140, 218], 0.06
 ROUNDING = 0.005  # whoever types (1.414, 1.414) means a distance of 2
 
 
 def _on_segment(start: ArrayLike, end: ArrayLike, position: float) -> Inputs:
     a, b = np.array([start, end], dtype=float)
     return {"a": a, "b": b, "new": point_at(a, b, position)}
+
+
+def _judge_hole(size_of_the_hole: Function) -> Fault:
+    minorities = [draw_minority(seed) for seed in HOLLOW + CROWDED]
+    holes = np.array(
+        [
+            centre_share(real, fill_hull(real, 2000))
+            - centre_share(real, smote(real, 2000, seed=0).points)
+            for real in minorities
+        ]
+    )
+    # Mostly hollow, then mostly crowded: the mean changes its sign.
+    for chosen in slice(None, len(HOLLOW) + 2), slice(len(HOLLOW) - 2, None):
+        reported = as_number(run(size_of_the_hole, minorities[chosen]))
+        if abs(reported - (true := holes[chosen].mean())) > LUCK:
+            return f"{reported:.2f}, for data sets whose mean is {true:.2f}", (
+                "Take the even fill's share minus SMOTE's. Every data set must count "
+                "in the mean, with its own sign: those without a hole are evidence too."
+            )
+    return None
 
 
 def _judge_lake(answer: ArrayLike) -> Fault:
@@ -40,14 +65,16 @@ def _judge_lake(answer: ArrayLike) -> Fault:
     wet = np.mean(np.linalg.norm(new, axis=1) < LAKE_RADIUS)
     if wet >= GOAL:
         return None
-    outcome = f"{apart(wet, GOAL, 1, '%')} of SMOTE's points in the lake"
+    outcome = f"{apart(wet, GOAL, 1, '%')} of the synthetic samples in the lake"
     if len(real) > FEWEST:
         return outcome, (
             "A point is joined across the lake only if it lacks 5 neighbours on its "
             f"own side. Try just {FEWEST} points."
         )
     if radii.max() > 1.1 * KEEP_AWAY:
-        hint = f"Long segments lie mostly on dry land. Bring all in to {KEEP_AWAY}."
+        hint = (
+            f"Long segments lie mostly outside the lake. Bring all in to {KEEP_AWAY}."
+        )
         return outcome, hint
     return outcome, (
         "Too few segments pass over the lake's middle. Try two tight groups of three, "
@@ -58,7 +85,7 @@ def _judge_lake(answer: ArrayLike) -> Fault:
 EXERCISES: list[Exercise] = [
     Predict(
         name="count_segments",
-        question="8 minority points, k = 7",
+        question="8 minority samples, k = 7",
         solution="""
             # With k = 7 each of 8 points is joined to all the others.
             # That counts every segment twice, once from each end.
@@ -78,7 +105,7 @@ EXERCISES: list[Exercise] = [
             import numpy as np
 
 
-            # λ is the distance from a to the new point, as a share of the segment.
+            # λ is the distance from a to the new sample, as a share of the segment.
             # Dividing one coordinate would fail where a and b share that coordinate.
             def find_position(a, b, new):
                 return np.linalg.norm(new - a) / np.linalg.norm(b - a)
@@ -106,26 +133,46 @@ EXERCISES: list[Exercise] = [
             ),
             (
                 lambda a, b, new: (new - a)[0] / (b - a)[0],
-                "Here a and b share a coordinate, so you divided 0 by 0. Use lengths.",
+                "Where a and b have the same a0, you divide 0 by 0. Use lengths.",
             ),
         ],
     ),
     Choose(
         name="fill_the_middle",
         solution="""
-            # New points lie only on the neighbour graph, so the graph must change.
+            # Synthetic samples lie only on the neighbour graph, so it must change.
             # With k = 9 every pair is joined, and the long segments cross the middle.
             answer = "b"
             check("fill_the_middle", answer)
         """,
         wrong={
-            "a": "More new points thicken the same segments. None crosses the middle.",
+            "a": "More samples thicken the same segments. None crosses the middle.",
             "c": "A seed chooses places on the segments. The real points and k choose "
             "the segments.",
-            "d": "With k = 1 only the shortest segments remain, and the gaps grow.",
+            "d": "With k = 1 only the shortest segments remain, and the holes grow.",
         },
     ),
-    SIZE_OF_THE_HOLE,
+    Fix(
+        name="size_of_the_hole",
+        solution="""
+            from gicaps_edu.measures import centre_share, fill_hull
+            from gicaps_edu.sampling import smote
+
+
+            def size_of_the_hole(minorities):
+                holes = []
+                for real in minorities:
+                    new, even = smote(real, 2000, seed=0).points, fill_hull(real, 2000)
+                    # Keeping only the cases that agree finds a hole in any sampler.
+                    holes.append(centre_share(real, even) - centre_share(real, new))
+                return sum(holes) / len(holes)
+
+
+            check("size_of_the_hole", size_of_the_hole)
+        """,
+        judge=_judge_hole,
+        hint="The function must run on any list of minorities, and return one number.",
+    ),
     Challenge(
         name="fill_the_lake",
         solution="""

@@ -1,22 +1,23 @@
-"""Exercises of lesson 3: drift, variance, and what one draw can show."""
+"""Exercises of lesson 3: drift, variance, and what one data set can show."""
 
 import numpy as np
 
 from gicaps_edu import article
 from gicaps_edu._types import Points
-from gicaps_edu.exercises.answers import Inputs, apart
+from gicaps_edu.exercises.answers import Function, Inputs, apart, as_number, run
 from gicaps_edu.exercises.kinds import (
     Challenge,
     Choose,
     Exercise,
     Fault,
+    Fix,
     Predict,
     Write,
 )
-from gicaps_edu.exercises.mend_evidence import BALANCE_AND_DESCRIBE
 from gicaps_edu.measures import correlation_drift
 
 GROWTH = 0.1  # of the drift, from 2 features to 10
+ROUNDING = 0.0051  # two decimals are enough
 SIGN = "Drift is the size of the change, so drop its sign with abs."
 
 
@@ -35,8 +36,27 @@ def _real_and_new() -> list[Inputs]:
     return [{"real": real, "new": np.array(new, dtype=float)} for new in added]
 
 
+def _judge_relation(balance_and_describe: Function) -> Fault:
+    for seed in 0, 1:
+        X, y = article.draw(seed)
+        ill = y == article.MINORITY
+        rows, labels, r = run(balance_and_describe, X, ill)
+        true = np.corrcoef(X[ill, 0], X[ill, 1])[0, 1]
+        if abs(as_number(r) - true) > ROUNDING:
+            return f"r = {as_number(r):.3f}, where the ill have r = {true:.3f}", (
+                "Resampling moves correlations. Compute r from the real ill rows alone."
+            )
+        if len(rows) != len(labels):
+            outcome = f"the right r, but {len(rows)} rows with {len(labels)} labels"
+            return outcome, "Return the resampled X with the resampled labels."
+        if abs(np.mean(labels) - 0.5) > 0.1:  # ADASYN, for one, balances only roughly
+            outcome = f"the right r, but a table in which {np.mean(labels):.0%} are ill"
+            return outcome, "The table must be balanced too."
+    return None
+
+
 def _judge_story(answer: int) -> Fault:
-    scenes = article.scenes(answer)
+    scenes = run(article.scenes, answer)
     two, three, ten = (
         correlation_drift(scene.real[:, :2], scene.smote_points[:, :2])
         for scene in (scenes.two_features, scenes.three_features, scenes.ten_features)
@@ -54,9 +74,9 @@ def _judge_story(answer: int) -> Fault:
 EXERCISES: list[Exercise] = [
     Predict(
         name="midpoint_variance",
-        question="λ is always 0.5, and a and b are unrelated",
+        question="λ is always 0.5, and a and b are independent",
         solution="""
-            # A weight scales a variance by its square, and unrelated variances add up.
+            # A weight scales a variance by its square, and independent ones add up.
             answer = (1 - 0.5) ** 2 + 0.5**2
             check("midpoint_variance", answer)
         """,
@@ -74,7 +94,7 @@ EXERCISES: list[Exercise] = [
             import numpy as np
 
 
-            # Compare r in the real rows with r in the real and new rows together.
+            # Compare r in the real samples with r in all the samples together.
             def pair_drift(real, new):
                 both = np.vstack([real, new])
                 before = np.corrcoef(real[:, 0], real[:, 1])[0, 1]
@@ -85,37 +105,56 @@ EXERCISES: list[Exercise] = [
             check("pair_drift", pair_drift)
         """,
         cases=_real_and_new,
+        tolerance=ROUNDING,
         hint="np.vstack joins rows, and np.corrcoef(x, y)[0, 1] is r of two columns. "
         "How far is r of all the rows from r of the real ones?",
         mistakes=[
             (
                 lambda real, new: abs(_r(new) - _r(real)),
-                '"After SMOTE" means the real and the new rows together.',
+                '"After SMOTE" means the real and synthetic samples together.',
             ),
             (lambda real, new: _r(real, new) - _r(real), SIGN),
             (lambda real, new: _r(real) - _r(real, new), SIGN),
             (
                 lambda real, new: abs(abs(_r(real, new)) - abs(_r(real))),
-                "Here r changes sign. Subtract first, and take abs only at the end.",
+                "r may change its sign. Subtract first, and take abs only at the end.",
             ),
         ],
     ),
     Choose(
         name="keep_the_spread",
         solution="""
-            # The spread survives when neighbours are alike. That takes many real
-            # points, and few features in which they can differ.
+            # The variance survives when neighbours are alike. That takes many real
+            # samples, and few features in which they can differ.
             answer = "d"
             check("keep_the_spread", answer)
         """,
         wrong={
-            "a": "Among ten points, five neighbours are half of the class, so they are "
+            "a": "Of ten samples, five neighbours are half of the class, so they are "
             "hardly alike.",
-            "b": "More features do not help: ten points still lose about a third.",
-            "c": "In 30 features even the nearest of 100 points is far off in most.",
+            "b": "More features do not help: ten samples still lose about a third.",
+            "c": "In 30 features even the nearest of 100 samples is far off in most.",
         },
     ),
-    BALANCE_AND_DESCRIBE,
+    Fix(
+        name="balance_and_describe",
+        solution="""
+            import numpy as np
+            from imblearn.over_sampling import SMOTE
+
+
+            def balance_and_describe(X, ill):
+                # Synthetic samples are for the model. Statistics need real people.
+                r = np.corrcoef(X[ill, 0], X[ill, 1])[0, 1]
+                X, ill = SMOTE(random_state=0).fit_resample(X, ill)
+                return X, ill, r
+
+
+            check("balance_and_describe", balance_and_describe)
+        """,
+        judge=_judge_relation,
+        hint="The function must run, and return the balanced X and ill, and then r.",
+    ),
     Challenge(
         name="opposite_story",
         solution="""
@@ -127,12 +166,12 @@ EXERCISES: list[Exercise] = [
                 return correlation_drift(scene.real[:, :2], scene.smote_points[:, :2])
 
 
-            # Some seed tells almost any story, and so one draw is weak evidence.
+            # Some seed tells almost any story, so one data set is weak evidence.
             for seed in range(1000):
-                drawn = article.scenes(seed)
-                two = drift_of(drawn.two_features)
-                three = drift_of(drawn.three_features)
-                ten = drift_of(drawn.ten_features)
+                scenes = article.scenes(seed)
+                two = drift_of(scenes.two_features)
+                three = drift_of(scenes.three_features)
+                ten = drift_of(scenes.ten_features)
                 if two < three < ten and ten - two >= 0.1:
                     break
             check("opposite_story", seed)

@@ -50,14 +50,14 @@ class Trial:
 
     @property
     def r(self) -> tuple[float, float]:
-        """The correlation of a0 and a1 in the real points, and with the new added."""
+        """The correlation of a0 and a1 in the real samples, and after SMOTE."""
         both = np.vstack([self.real[:, :2], self.new[:, :2]])
         before, after = (np.corrcoef(p[:, 0], p[:, 1]) for p in (self.real, both))
         return before[0, 1], after[0, 1]
 
 
 def try_smote(real: Points, k: int = 5, seed: int = 0) -> Trial:
-    """Let SMOTE make 29 points for each real one, as in the article."""
+    """Let SMOTE generate 29 samples for each real one, as in the article."""
     real = np.asarray(real, dtype=float)
     if real.ndim != 2 or real.shape[1] < 2:
         raise ValueError(f"Need rows of two or more features, not shape {real.shape}.")
@@ -68,20 +68,20 @@ def try_smote(real: Points, k: int = 5, seed: int = 0) -> Trial:
 def smote_trial(
     seed: int, k: int = 5, n_minority: int = N_MINORITY, n_features: int = 2
 ) -> Trial:
-    """`try_smote` on an ordinary draw of the article's minority, of any size."""
+    """`try_smote` on a simulated minority like the article's, of any size."""
     return try_smote(draw_minority(seed, n_minority, n_features), k, int(seed))
 
 
 def doughnut_draws(
     n_draws: int = 1000, ks: Sequence[int] = (1, 3, 5, 9)
 ) -> pd.DataFrame:
-    """For each draw and k: the centre share of SMOTE, and of an even fill."""
+    """For each data set and k: the centre share of SMOTE, and of an even fill."""
 
-    def one_draw(seed: int) -> Iterator[dict]:
+    def one_run(seed: int) -> Iterator[dict]:
         real = draw_minority(seed)
         even = centre_share(real, fill_hull(real, 2000))
         for k in ks:
             share = try_smote(real, k, seed).centre_share
             yield {"k": k, "smote": share, "even": even, "difference": share - even}
 
-    return many_draws(one_draw, n_draws)
+    return many_draws(one_run, n_draws)

@@ -1,4 +1,4 @@
-"""Repeat an experiment on many draws, and say how sure its means are."""
+"""Repeat an experiment with many seeds, and say how precise its means are."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
@@ -15,14 +15,14 @@ def many_draws(
     experiment: Callable[[int], Iterable[Mapping[str, Any]]], n_draws: int = 1000
 ) -> pd.DataFrame:
     """Run `experiment(seed)` for seeds 0, 1, 2, … and stack the rows that it gives."""
-    seeds = progress(range(n_draws), "Draws")
+    seeds = progress(range(n_draws), "Runs")
     return pd.DataFrame(
         {"seed": seed, **row} for seed in seeds for row in experiment(seed)
     )
 
 
 def summarise(results: pd.DataFrame, measure: str, by: str | list[str]) -> pd.DataFrame:
-    """Each group's mean of `measure` over draws, with its 95% interval (low, high)."""
+    """Each group's mean of `measure`, with a 95% confidence interval (low, high)."""
     groups = results.groupby(by, sort=False)[measure]
     mean, half = groups.mean(), groups.sem() * stats.t.ppf(0.975, groups.count() - 1)
     return pd.DataFrame({"mean": mean, "low": mean - half, "high": mean + half})

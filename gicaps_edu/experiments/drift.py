@@ -18,7 +18,7 @@ REAL, AFTER = "real", "after SMOTE"
 
 
 def correlation_table(scene: Scene) -> pd.DataFrame:
-    """The minority's correlation matrix, above the same with SMOTE's points added."""
+    """The minority's correlation matrix, above the same after SMOTE."""
     features = [f"a{j}" for j in range(scene.X.shape[1])]
     rows = {REAL: scene.real, AFTER: np.vstack([scene.real, scene.smote_points])}
     matrices = {
@@ -33,13 +33,13 @@ def drift_draws(
     dimensions: Sequence[int] = (2, 3, 10, 30),
     sizes: Sequence[int] = (10,),
 ) -> pd.DataFrame:
-    """A row for each draw, minority size and number of features.
+    """A row for each simulated data set, minority size and number of features.
 
-    Columns are added to the same draw, as in the article. `drift`, `r_grew` (in size)
-    and `centre_share` are about a0 and a1; `variance_ratio` is about all features.
+    Columns are added to the same samples, as in the article. `drift`, `r_grew` (in
+    size) and `centre_share` are about a0 and a1; `variance_ratio` is about all.
     """
 
-    def one_draw(seed: int) -> Iterator[dict]:
+    def one_run(seed: int) -> Iterator[dict]:
         points = draw_minority(seed, max(sizes), max(dimensions))
         for size, n_features in product(sizes, dimensions):
             trial = try_smote(points[:size, :n_features], seed=seed)
@@ -53,4 +53,4 @@ def drift_draws(
                 "variance_ratio": variance_ratio(trial.real, trial.new),
             }
 
-    return many_draws(one_draw, n_draws)
+    return many_draws(one_run, n_draws)

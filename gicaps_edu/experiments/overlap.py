@@ -1,4 +1,4 @@
-"""From the article's recipe to GICaPS, one change at a time, on the overlap data."""
+"""From the article's GICaPS to ours, one change at a time, on the overlap data."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -73,13 +73,18 @@ METHODS: dict[str, Callable[[Points, Indices, int], Points]] = {
     "+ cap = GICaPS": _gicaps,
 }
 STEPS = tuple(METHODS)
+STEP_LABELS = {  # for figures
+    "Recipe, no land": "Article's, without\nno man's land",
+    "Recipe": "Article's GICaPS",
+    "+ cap = GICaPS": "+ cap = our GICaPS",
+}
 
 
 def overlap_draws(steps: Iterable[str], n_draws: int) -> pd.DataFrame:
-    """The measures of some of `STEPS`, all on the same draws."""
+    """The measures of some of `STEPS`, all on the same simulated data sets."""
     methods = {step: METHODS[step] for step in steps}
 
-    def one_draw(seed: int) -> Iterator[dict[str, Any]]:
+    def one_run(seed: int) -> Iterator[dict[str, Any]]:
         X, y = article.draw(seed, majority_high=NARROW_HIGH)
         known: dict[bytes, dict[str, float]] = {}  # some steps change no point
         for step, method in methods.items():
@@ -88,13 +93,13 @@ def overlap_draws(steps: Iterable[str], n_draws: int) -> pd.DataFrame:
                 known[key] = _measured(X, y, new, NARROW_HIGH)
             yield {"method": step, **known[key]}
 
-    return many_draws(one_draw, n_draws)
+    return many_draws(one_run, n_draws)
 
 
 def land_diagnosis(n_draws: int) -> pd.DataFrame:
-    """For each draw, three reasons why the recipe's land does little, as shares."""
+    """For each data set, three reasons why the article's no man's land does little."""
 
-    def one_draw(seed: int) -> Iterator[dict[str, float]]:
+    def one_run(seed: int) -> Iterator[dict[str, float]]:
         table = article.recipe_table(*article.draw(seed, majority_high=NARROW_HIGH))
         counts = table["Nv"].round().astype(int)
         points = table.loc[table.index.repeat(counts)]
@@ -106,11 +111,11 @@ def land_diagnosis(n_draws: int) -> pd.DataFrame:
             "new points on a": (position == 0).mean(),
         }
 
-    return many_draws(one_draw, n_draws).drop(columns="seed")
+    return many_draws(one_run, n_draws).drop(columns="seed")
 
 
 class OverlapTrial(NamedTuple):
-    """Three methods on one draw: their points, and their measures, by role."""
+    """Three methods on one data set: their samples, and their measures, by role."""
 
     scene: article.Scene
     majority_high: int
@@ -121,7 +126,7 @@ class OverlapTrial(NamedTuple):
 def overlap_trial(
     seed: int = 0, majority_high: int = NARROW_HIGH, margin: float = 0.1
 ) -> OverlapTrial:
-    """SMOTE, the recipe and GICaPS on one ordinary draw."""
+    """SMOTE, the article's GICaPS and ours, on one simulated data set."""
     X, y = article.draw(seed, majority_high=majority_high)
     new = {
         "smote": _smote(X, y, seed),
@@ -133,7 +138,7 @@ def overlap_trial(
 
 
 def two_islands(seed: int) -> article.Scene:
-    """A minority of two groups of 15, with empty ground between them."""
+    """A minority of two groups of 15, with empty space between them."""
     rng = np.random.default_rng(seed)
     majority = rng.uniform([0, 0], [500, 120], size=(N_MAJORITY, 2))
     minority = rng.normal(np.repeat([[110, 410], [390, 410]], 15, axis=0), 25)

@@ -32,17 +32,17 @@ N_MALIGNANT = 24  # beside the 444 benign samples, about 5%
 
 
 def as_flags(ill: ArrayLike, called: ArrayLike) -> tuple[Mask, Mask]:
-    """Both as True and False. NumPy alone would read any risk or word as True."""
+    """Both as True and False. NumPy would read a probability or a word as True."""
     ill, called = np.asarray(ill), np.asarray(called)
     if ill.shape != called.shape:
         raise ValueError(f"The lengths differ: {ill.shape} and {called.shape}.")
     if not set(ill.flat) | set(called.flat) <= {False, True}:
-        raise ValueError("Give True or False for each person, as in risk > 0.5.")
+        raise ValueError("Give True or False for each person, as in probability > 0.5.")
     return ill.astype(bool), called.astype(bool)
 
 
 def scores(ill: ArrayLike, called: ArrayLike) -> dict[str, float]:
-    """Three scores, from who is ill and who is called ill (True or False for each)."""
+    """Three scores, from who is ill and who tests positive (True or False for each)."""
     ill, called = as_flags(ill, called)
     return {
         "accuracy": np.mean(called == ill),
@@ -52,12 +52,13 @@ def scores(ill: ArrayLike, called: ArrayLike) -> dict[str, float]:
 
 
 def confusion_table(ill: ArrayLike, called: ArrayLike) -> pd.DataFrame:
-    """How many people there are of each true class and each answer."""
+    """How many people there are of each true class and each predicted class."""
     ill, called = as_flags(ill, called)
     counts = [
         [np.sum(row & column) for column in (called, ~called)] for row in (ill, ~ill)
     ]
-    return pd.DataFrame(counts, ["ill", "healthy"], ["called ill", "called healthy"])
+    classes = ["ill", "healthy"]
+    return pd.DataFrame(counts, classes, [f"predicted {name}" for name in classes])
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ class Screening:
 
 
 def screen(prevalence: float, threshold: float) -> Screening:
-    """Call everyone ill whose reading is above the threshold.
+    """A test that is positive when the reading is above the threshold.
 
     Readings follow bell curves: around 35 if healthy, and around 65 if ill.
     """
@@ -82,12 +83,11 @@ def screen(prevalence: float, threshold: float) -> Screening:
             f"100, not {prevalence} and {threshold}."
         )
     recall = ndtr((ILL_READING - threshold) / READING_SPREAD)
-    found = prevalence * recall
-    false_alarms = (1 - prevalence) * ndtr(
-        (HEALTHY_READING - threshold) / READING_SPREAD
-    )
-    accuracy = found + (1 - prevalence) - false_alarms
-    precision = found / (found + false_alarms)
+    false_positive_rate = ndtr((HEALTHY_READING - threshold) / READING_SPREAD)
+    true_positives = prevalence * recall
+    false_positives = (1 - prevalence) * false_positive_rate
+    accuracy = true_positives + (1 - prevalence) - false_positives
+    precision = true_positives / (true_positives + false_positives)
     return Screening(prevalence, threshold, accuracy, recall, precision)
 
 
@@ -100,7 +100,7 @@ def rare_cancer(seed: int) -> tuple[pd.DataFrame, pd.Series]:
 
 
 def predict_risk(X_train: ArrayLike, ill_train: ArrayLike, X_test: ArrayLike) -> Floats:
-    """Learn from the training rows, and give each test row's risk of being ill."""
+    """Fit a logistic regression, and give each test row's predicted probability."""
     model = LogisticRegression(solver="newton-cholesky").fit(X_train, ill_train)
     return model.predict_proba(X_test)[:, 1].round(6)  # so equal rows tie exactly
 
@@ -108,7 +108,7 @@ def predict_risk(X_train: ArrayLike, ill_train: ArrayLike, X_test: ArrayLike) ->
 def resampling_draws(n_draws: int = 100) -> pd.DataFrame:
     """Thin out, split in half, resample the training half and score, once per seed."""
 
-    def one_draw(seed: int) -> Iterator[dict]:
+    def one_run(seed: int) -> Iterator[dict]:
         X, ill = (table.to_numpy() for table in rare_cancer(seed))
         X_train, X_test, ill_train, ill_test = train_test_split(
             X, ill, test_size=0.5, stratify=ill, random_state=seed
@@ -122,11 +122,11 @@ def resampling_draws(n_draws: int = 100) -> pd.DataFrame:
             "oversampled": RandomOverSampler(random_state=seed).fit_resample(*training),
         }
         for name, (rows, labels) in trainings.items():
-            risk = predict_risk(rows, labels, X_test)
+            probability = predict_risk(rows, labels, X_test)
             yield {
                 "training": name,
-                **scores(ill_test, risk > 0.5),
-                "average precision": average_precision_score(ill_test, risk),
+                **scores(ill_test, probability > 0.5),
+                "average precision": average_precision_score(ill_test, probability),
             }
 
-    return many_draws(one_draw, n_draws)
+    return many_draws(one_run, n_draws)

@@ -12,6 +12,7 @@ from matplotlib.ticker import PercentFormatter
 from gicaps_edu._types import Points
 from gicaps_edu.experiments.doughnut import Trial
 from gicaps_edu.measures import centre_share
+from gicaps_edu.plots.intervals import error_bars
 from gicaps_edu.plots.margins import fix_margins
 from gicaps_edu.plots.scenes import frame, titled
 from gicaps_edu.plots.style import (
@@ -42,9 +43,9 @@ def plot_neighbour_graphs(trials: Sequence[Trial], picked: bool = False) -> Pict
     """A panel for each trial: the segments that SMOTE may use, and its points."""
     words = [f"k = {t.k}: {len(t.pairs)} of {t.n_all_pairs} pairs" for t in trials]
     picture, _ = new_picture(
-        titled("New points lie only on the graph", picked),
-        f"Real points joined to their neighbours, with SMOTE's points on the segments. "
-        f"{'; '.join(words)}.",
+        titled("Synthetic samples lie only on the graph", picked),
+        "Real samples joined to their neighbours, with synthetic samples on the "
+        f"segments. {'; '.join(words)}.",
         columns=len(trials),
         size=(12, 5) if len(trials) > 1 else (10, 5.5),
     )
@@ -63,7 +64,7 @@ def plot_neighbour_graphs(trials: Sequence[Trial], picked: bool = False) -> Pict
 def plot_trial(trial: Trial) -> Picture:
     """The neighbour graph in a0 and a1, beside their correlation before and after."""
     (n, n_features), (before, after) = trial.real.shape, trial.r
-    setting = f"{n} real points, {n_features} features, k = {trial.k}"
+    setting = f"{n} real samples, {n_features} features, k = {trial.k}"
     picture, (graph, bars) = new_picture(
         "The neighbour graph, and how r moves",
         f"{setting}: {len(trial.pairs)} of {trial.n_all_pairs} pairs joined, centre "
@@ -101,9 +102,9 @@ def plot_centre(
     """The circle that the centre share counts in, for SMOTE and for an even fill."""
     shares = [centre_share(real, points) for points in (new, even)]
     picture, axes = new_picture(
-        titled("How many points fall in the middle?", picked),
-        f"A circle around the real points' mean holds {shares[0]:.0%} of SMOTE's "
-        f"points and {shares[1]:.0%} of an even fill.",
+        titled("How many samples fall in the middle?", picked),
+        f"A circle around the real samples' mean holds {shares[0]:.0%} of SMOTE's "
+        f"samples and {shares[1]:.0%} of an even fill.",
         columns=2,
         size=(12, 5.5),
     )
@@ -127,10 +128,10 @@ def plot_centre(
 @styled
 def plot_centre_draws(draws: pd.DataFrame) -> Picture:
     """SMOTE's centre share against an even fill's, for one k of `doughnut_draws`."""
-    below = f"{(draws['smote'] < draws['even']).mean():.0%} of {len(draws):,} draws"
+    below = f"{(draws['smote'] < draws['even']).mean():.0%} of {len(draws):,} data sets"
     picture, ax = new_picture(
-        f"SMOTE's middle is emptier than an even fill's in {below}",
-        f"A dot for each draw. SMOTE's share is below an even fill's in {below}.",
+        f"SMOTE's middle is the emptier one in {below}",
+        f"A dot for each data set. SMOTE's share is below an even fill's in {below}.",
     )
     ax.scatter(draws["even"], draws["smote"], s=14, color=SMOTE_COLOUR, alpha=0.5)
     ax.axline((0, 0), slope=1, color=INK, linestyle="--", label="Equally full")
@@ -150,11 +151,8 @@ def plot_centre_by_k(summary: pd.DataFrame, even: float) -> Picture:
         f"SMOTE's mean centre share is {words}. An even fill's is {even:.0%}.",
         size=(10, 5),
     )
-    half = summary["high"] - summary["mean"]
-    look: dict = {"color": SMOTE_COLOUR, "marker": "X", "capsize": 6}
-    ax.errorbar(
-        summary.index, summary["mean"], half, label="SMOTE, 95% interval", **look
-    )
+    label = "SMOTE, with 95% confidence interval"
+    error_bars(ax, summary.index, summary, marker="X", label=label)
     ax.axhline(even, color=ROLES["new"].colour, linestyle="--", label="Even fill")
     ax.set(xlabel="k", ylabel="Mean centre share", xticks=summary.index)
     ax.set_ylim(0, 1.15 * max(even, summary["high"].max()))

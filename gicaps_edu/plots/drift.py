@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from gicaps_edu.experiments.drift import AFTER, REAL
+from gicaps_edu.plots.intervals import error_bars
 from gicaps_edu.plots.scenes import titled
 from gicaps_edu.plots.style import (
     FAINT,
@@ -71,7 +72,7 @@ def plot_printed_pairs(pairs: pd.DataFrame) -> Picture:
         ax.scatter(rows["real"], rows["after_smote"], s=70, label=label, **look)
     ax.axhline(0, color=FAINT, linewidth=1, zorder=0)
     ax.axvline(0, color=FAINT, linewidth=1, zorder=0)
-    ax.set(xlabel="r in the real points", ylabel="r after SMOTE")
+    ax.set(xlabel="r in the real samples", ylabel="r after SMOTE")
     legend_below(picture)
     return picture
 
@@ -80,22 +81,20 @@ def plot_printed_pairs(pairs: pd.DataFrame) -> Picture:
 def plot_drift_draws(
     draws: pd.DataFrame, summary: pd.DataFrame, printed: pd.Series
 ) -> Picture:
-    """Every draw's drift by dimension, the means, and the article's printed drifts."""
+    """Each data set's drift by dimension, the means, and the article's drifts."""
     means = ", ".join(f"{mean:.3f} with {n}" for n, mean in summary["mean"].items())
     picture, ax = new_picture(
-        "One draw beside many: the drift for each number of features",
+        f"The article's data set beside {draws['seed'].nunique():,} simulated ones",
         f"A cloud of dots for each number of features. The mean drift is {means} "
-        f"features. The article's draw has {', '.join(f'{d:.3f}' for d in printed)}.",
+        f"features. The article has {', '.join(f'{d:.3f}' for d in printed)}.",
     )
     place = pd.Series(range(len(summary)), summary.index)
     sideways = np.random.default_rng(0).uniform(-0.25, 0.25, len(draws))
     x = draws["features"].map(place) + sideways
-    ax.scatter(x, draws["drift"], s=7, color=FAINT, linewidths=0, label="One draw")
-    half = summary["high"] - summary["mean"]
-    look: dict = {"color": SMOTE_COLOUR, "capsize": 14, "label": "Mean, 95% interval"}
-    ax.errorbar(place, summary["mean"], half, **look)
+    ax.scatter(x, draws["drift"], s=7, color=FAINT, linewidths=0, label="One data set")
+    error_bars(ax, place, summary, capsize=14, label="Mean, 95% confidence interval")
     red = ROLES["minority"].colour
-    ax.plot(place[printed.index], printed, "o--", color=red, label="The article's draw")
+    ax.plot(place[printed.index], printed, "o--", color=red, label="The article")
     ax.set_xticks(place, summary.index)
     ax.set(xlabel="Features", ylabel="Drift of a0 and a1", ylim=(0, None))
     legend_below(picture)
@@ -106,28 +105,19 @@ def plot_drift_draws(
 def plot_by_dimension(summary: pd.DataFrame, measure: str) -> Picture:
     """A line for each minority size, from `summarise` by minority and features."""
     words = [
-        f"{size} points, {n} features: {mean:.3f}"
+        f"{size} samples, {n} features: {mean:.3f}"
         for (size, n), mean in summary["mean"].items()
     ]
     picture, ax = new_picture(
-        f"{measure} by the number of features and of real points",
+        f"{measure} by the number of features and of real samples",
         f"Mean {measure.lower()}. {'; '.join(words)}.",
         size=(10, 5),
     )
     looks = cycle(["X-", "o--", "s:", "^-."])
     for (size, rows), look in zip(summary.groupby("minority"), looks, strict=False):
         features = rows.index.get_level_values("features").astype(str)
-        half, label = rows["high"] - rows["mean"], f"{size} real points"
-        ax.errorbar(
-            features,
-            rows["mean"],
-            half,
-            fmt=look,
-            color=SMOTE_COLOUR,
-            capsize=6,
-            label=label,
-        )
-    ax.set(xlabel="Features", ylabel="Mean, with 95% interval")
+        error_bars(ax, features, rows, fmt=look, label=f"{size} real samples")
+    ax.set(xlabel="Features", ylabel="Mean, 95% confidence interval")
     ax.set_ylim(0, 1.1 * summary["high"].max())
     legend_below(picture)
     return picture

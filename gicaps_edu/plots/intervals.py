@@ -1,18 +1,21 @@
-"""Means over many draws, with their intervals."""
+"""Means with their confidence intervals."""
 
 from collections.abc import Mapping
 from textwrap import fill
+from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
+from numpy.typing import ArrayLike
 
+from gicaps_edu.experiments.overlap import STEP_LABELS
 from gicaps_edu.plots.style import FAINT, LAND, ROLES, Picture, new_picture, styled
 
 __all__ = ["plot_intervals", "plot_lands_by_dimension"]
 
 AXIS_LABELS = {
-    "overlap": "New points in the overlap",
+    "overlap": "Synthetic samples in the overlap",
     "gap": "Mean gap",
     "drift": "Correlation drift",
     "novelty": "Novelty",
@@ -33,10 +36,16 @@ def method_look(method: str) -> tuple[str, str]:
 def list_methods(ax: Axes, methods: list[str], *, named: bool) -> None:
     """Give each method a line, from the top down."""
     ax.set_ylim(len(methods) - 0.5, -0.5)
-    ax.set_yticks(range(len(methods)), methods)
+    ax.set_yticks(range(len(methods)), [STEP_LABELS.get(m, m) for m in methods])
     ax.tick_params(labelleft=named, left=False)
     ax.xaxis.set_major_locator(MaxNLocator(3))
     ax.grid(axis="y", color=FAINT, linewidth=0.4)
+
+
+def error_bars(ax: Axes, x: ArrayLike, summary: pd.DataFrame, **look: Any) -> None:
+    """SMOTE's means from `summarise`, joined by a line, with confidence intervals."""
+    look = {"color": ROLES["smote"].colour, "capsize": 6} | look
+    ax.errorbar(x, summary["mean"], summary["high"] - summary["mean"], **look)
 
 
 def draw_intervals(ax: Axes, table: pd.DataFrame, *, named: bool) -> None:
@@ -56,14 +65,16 @@ def plot_intervals(summaries: Mapping[str, pd.DataFrame], title: str) -> Picture
     labels = {name: AXIS_LABELS.get(name, name.capitalize()) for name in summaries}
     alt = " ".join(
         f"{labels[name]}: "
-        + ", ".join(f"{method} {mean:.3g}" for method, mean in table["mean"].items())
+        + ", ".join(
+            f"{m} {x:.3g}" for m, x in table["mean"].rename(STEP_LABELS).items()
+        )
         + "."
         for name, table in summaries.items()
     )
     methods = next(iter(summaries.values())).index
     picture, _ = new_picture(
         title,
-        f"Means with 95% intervals. {alt}",
+        f"Means with 95% confidence intervals. {alt}",
         columns=len(summaries),
         size=(10, 2.1 + 0.42 * len(methods)),
         share=False,
@@ -81,11 +92,11 @@ def plot_intervals(summaries: Mapping[str, pd.DataFrame], title: str) -> Picture
 
 @styled
 def plot_lands_by_dimension(summary: pd.DataFrame) -> Picture:
-    """The share of segments with a land, summarised by rule and features."""
+    """The share of segments with a no man's land, by rule and features."""
     words = ", ".join(f"{r} in {n}: {m:.0%}" for (r, n), m in summary["mean"].items())
     picture, ax = new_picture(
-        "How often each rule finds any land, as dimensions grow",
-        f"The share of segments with a land, by rule and number of features. {words}.",
+        "How often each rule finds a no man's land, as dimensions grow",
+        f"The share of segments with a no man's land, by rule and features. {words}.",
     )
     looks = {"projection": ROLES["gicaps"], "crossing": ROLES["new"]}
     for rule, look in looks.items():
@@ -95,7 +106,7 @@ def plot_lands_by_dimension(summary: pd.DataFrame) -> Picture:
         ax.plot(
             x, table["mean"], marker=look.marker, color=look.colour, ms=11, label=rule
         )
-    ax.set(xlabel="Features", ylabel="Segments with a land", ylim=(-0.04, 1.04))
+    ax.set(xlabel="Features", ylabel="Share of segments", ylim=(-0.04, 1.04))
     ax.yaxis.set_major_formatter(PercentFormatter(1))
     ax.legend(loc="center left", bbox_to_anchor=(1.02, 0.5))
     return picture

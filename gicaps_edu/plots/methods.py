@@ -27,16 +27,21 @@ __all__ = ["plot_overlap_trial", "plot_settings"]
 
 LARGE = 21  # points: on a slide, the figure shares its room with sliders
 MEASURES = (
-    "In the square {overlap:.1%},\n"
-    "gap {gap:.1f}, drift {drift:.2f},\n"
-    "novelty {novelty:.2f}"
+    "{inside} of {n} inside,\n"
+    "mean gap {gap:.1f},\n"
+    "drift {drift:.2f}, novelty {novelty:.2f}"
 )
 
 
 @styled
 def plot_overlap_trial(trial: OverlapTrial) -> Picture:
-    """SMOTE, the recipe and GICaPS on one draw, each under its measures."""
-    words = {role: MEASURES.format(**values) for role, values in trial.measures.items()}
+    """SMOTE, the article's GICaPS and ours on one data set, under their measures."""
+    words = {}
+    for role, values in trial.measures.items():
+        n = len(trial.new[role])
+        words[role] = MEASURES.format(
+            inside=round(values["overlap"] * n), n=n, **values
+        )
     alt = " ".join(f"{ROLES[role].label}: {words[role]}." for role in words)
     picture, axes = new_picture(
         f"The classes share the dashed square, {MINORITY_LOW} to {trial.majority_high}",
@@ -65,13 +70,13 @@ def plot_overlap_trial(trial: OverlapTrial) -> Picture:
 def plot_settings(
     scene: Scene, new: Mapping[str, Points], title: str, square: bool = False
 ) -> Picture:
-    """A panel for the new points of each named setting of GICaPS.
+    """A panel for the synthetic samples of each named setting of GICaPS.
 
     With `square`, it closes in on the minority and the square that the classes share.
     """
     picture, _ = new_picture(
         title,
-        f"{title}. GICaPS's new points among the real ones, with {' and '.join(new)}.",
+        f"{title}. Synthetic samples among the real ones. Panels: {'; '.join(new)}.",
         columns=len(new),
         size=(12, 5.5),
     )

@@ -46,14 +46,11 @@ def plot_people(groups: Mapping[str, ArrayLike], n_real_ill: int) -> Picture:
     )
     for ax, title, (n, n_ill) in zip(picture.axes, words, counts.values(), strict=True):
         seats = np.column_stack(np.divmod(np.arange(n), PEOPLE_IN_A_LINE)[::-1])
-        scatter(ax, seats[n_ill:], "majority", s=130, label="Healthy")
-        scatter(
-            ax, seats[: min(n_ill, n_real_ill)], "minority", s=190, label="Has cancer"
-        )
-        if n_ill > n_real_ill:
-            scatter(
-                ax, seats[n_real_ill:n_ill], "new", s=130, label="Has cancer, added"
-            )
+        real, added, healthy = np.split(seats, [min(n_ill, n_real_ill), n_ill])
+        scatter(ax, healthy, "majority", s=130, label="Healthy")
+        scatter(ax, real, "minority", s=190, label="Has cancer")
+        if len(added):
+            scatter(ax, added, "new", s=130, label="Has cancer, added")
         ax.set(title=title, xlim=(-1, PEOPLE_IN_A_LINE), aspect="equal")
         ax.set_axis_off()
     picture.axes[0].invert_yaxis()
@@ -69,7 +66,7 @@ def plot_screening(result: Screening) -> Picture:
     }
     prevalence = f"{100 * result.prevalence:g}%"
     picture, (readings, bars) = new_picture(
-        f"{prevalence} are ill; a reading above {result.threshold:g} is called ill",
+        f"{prevalence} are ill; a reading above {result.threshold:g} tests positive",
         f"Prevalence {prevalence}, threshold {result.threshold:g}: "
         + ", ".join(f"{name} {value:.1%}" for name, value in values.items())
         + ".",
@@ -97,16 +94,7 @@ def _draw_readings(ax: Axes, result: Screening) -> None:
             reading, people, color=ROLES[role].colour, alpha=0.8, label=name
         )
     # Above the axes, where no threshold can reach it.
-    ax.legend(
-        loc="lower center",
-        bbox_to_anchor=(0.5, 1.02),
-        ncols=2,
-        fontsize="small",
-        borderpad=0,
-        borderaxespad=0.3,
-        handlelength=1,
-        columnspacing=1,
-    )
+    ax.legend(loc=(0.02, 1.01), ncols=2, fontsize="small", handlelength=1)
     ax.axvline(result.threshold, color=INK, linestyle="--")
     ax.set(xlabel="Reading", ylabel="People", xticks=[0, 50, 100], yticks=[])
     ax.xaxis.set_label_coords(0.5, -0.15)  # quicker than measuring the ticks
@@ -128,9 +116,8 @@ def plot_precision_recall(ill: ArrayLike, risks: Mapping[str, ArrayLike]) -> Pic
         at_half = scores(ill, np.asarray(risk) > 0.5)
         look = {"color": colour, "linestyle": line, "marker": marker, "markersize": 14}
         ax.plot(at_half["recall"], at_half["precision"], label=name, **look)
-    ax.axhline(
-        np.mean(np.asarray(ill)), color=ROLES["majority"].colour, label="guessing"
-    )
+    prevalence = np.mean(np.asarray(ill))
+    ax.axhline(prevalence, color=ROLES["majority"].colour, label="chance level")
     ax.set(xlabel="Recall", ylabel="Precision", xlim=(-0.02, 1.02), ylim=(0, 1.05))
     legend_below(picture)
     return picture
@@ -139,7 +126,7 @@ def plot_precision_recall(ill: ArrayLike, risks: Mapping[str, ArrayLike]) -> Pic
 def plot_means(summaries: Mapping[str, pd.DataFrame]) -> Picture:
     """`plot_intervals` for scores from 0 to 1, all on that scale."""
     picture = plot_intervals(
-        summaries, "Mean scores over the draws, with 95% intervals"
+        summaries, "Mean scores over all runs, with 95% confidence intervals"
     )
     for ax in picture.axes:
         ax.set(xlim=(0, 1.05), xticks=[0, 0.5, 1])

@@ -1,4 +1,4 @@
-"""SMOTE, the article's recipe and GICaPS, for any draw, overlap and margin."""
+"""SMOTE, the article's GICaPS and ours, for any seed, overlap and margin."""
 
 from ipywidgets import FloatSlider, IntSlider, VBox
 
@@ -18,7 +18,7 @@ def live_overlap() -> VBox:
             "majority_high": [200, 300, 400, 500],
             "margin": [0, 0.1, 0.5, 0.9],
         },
-        seed=IntSlider(0, min=0, max=50, description="Draw"),
+        seed=IntSlider(0, min=0, max=50, description="Seed"),
         majority_high=IntSlider(
             300, min=200, max=500, step=25, description="Overlap to"
         ),

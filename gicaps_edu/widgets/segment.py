@@ -116,7 +116,7 @@ def _looks() -> dict[str, Any]:
     """The colours and markers of `plot_segment`."""
     roles = {name: ROLES[name] for name in ("end", "intruder", "foot")} | {
         "majority": ROLES["majority"]._replace(size=90, edge=INK),
-        "new": ROLES["gicaps"]._replace(label="New point", size=70, edge=INK),
+        "new": ROLES["gicaps"]._replace(label="Synthetic", size=70, edge=INK),
     }
     markers = {name: _marker(role) for name, role in roles.items()}
     return {"markers": markers, "ink": INK, "land": LAND, "lens": LENS}

@@ -1,4 +1,4 @@
-"""SMOTE's neighbour graph and drift, for any draw, k, minority size and dimension."""
+"""SMOTE's neighbour graph and drift, for any seed, k, minority size and dimension."""
 
 from ipywidgets import IntSlider, VBox
 
@@ -19,7 +19,7 @@ def live_smote() -> VBox:
             "n_minority": [10, 20, 40],
             "n_features": [2, 5, 30],
         },
-        seed=IntSlider(0, min=0, max=50, description="Draw"),
+        seed=IntSlider(0, min=0, max=50, description="Seed"),
         k=IntSlider(5, min=1, max=9, description="k"),
         n_minority=IntSlider(10, min=10, max=40, description="Minority size"),
         n_features=IntSlider(2, min=2, max=30, description="Dimensions"),

@@ -10,6 +10,7 @@ from tests.exercises.cases import Edit, follow, graded
 COPY = "X, ill = sampler.fit_resample(X, ill)"
 RETURN_SPLIT = "return X_train, X_test, ill_train, ill_test"
 THIN_TEST = "X_test, ill_test = sampler.fit_resample(X_test, ill_test)"
+SCORE = "precision_score(ill_test, model.predict(X_test))"
 THIN_TRAINING = "X_train, ill_train = sampler.fit_resample(X_train, ill_train)"
 
 
@@ -18,8 +19,14 @@ def balanced_afterwards(sampler):
     return {COPY: "", RETURN_SPLIT: f"{line}\n{RETURN_SPLIT}"}
 
 
-def by_counting(ill, called):
-    pairs = list(zip(ill, called, strict=True))
+def with_sampler(sampler):
+    imports = "from imblearn.over_sampling import ADASYN\nfrom gicaps_edu import GICaPS"
+    new = f"{imports}\nsampler = {sampler}"
+    return {"sampler = RandomUnderSampler(random_state=0)": new}
+
+
+def by_counting(ill, predicted):
+    pairs = list(zip(ill, predicted, strict=True))
     found, cleared = pairs.count((True, True)), pairs.count((False, False))
     return 0.5 * found / sum(ill) + 0.5 * cleared / (len(ill) - sum(ill))
 
@@ -38,28 +45,31 @@ RIGHT = [
             | {"0.5, stratify=ill, random_state=0": "0.2"}
         ),
     ),
-    (
-        "report_precision",
-        Edit({THIN_TEST: "", "RandomUnderSampler(random_state=0)": "SMOTE()"}),
+    *(
+        ("report_precision", Edit({THIN_TEST: ""} | with_sampler(sampler)))
+        for sampler in ["SMOTE()", "ADASYN()", "GICaPS()", "GICaPS(shares='row')"]
     ),
+    ("report_precision", Edit({THIN_TEST: "", SCORE: f"round({SCORE}, 2)"})),
+    ("more_recall", "c"),
 ]
 WRONG = [
-    ("clinic_precision", 24 / 2000, "How many people are called ill"),
+    ("clinic_precision", 24 / 2000, "How many people test positive"),
     ("mean_recall", f1_score, "Hint"),
     ("mean_recall", lambda i, c: (c[i].mean() + c[~i].mean()) / 2, "~ swaps"),
     ("false_alarms", (0.05, 55), "fewer people"),
     ("false_alarms", (0.001, 40), "Raise the threshold"),
     ("false_alarms", (0.001, 60), "Lower the threshold"),
+    ("false_alarms", (228**240, 50), "ordinary numbers"),
     ("false_alarms", (5, 50), "5% is 0.05"),
     (
         "training_and_test",
         Edit({"RandomOverSampler(random_state=0)": "SMOTE()"}),
-        "invented",
+        "synthetic",
     ),
     (
         "training_and_test",
         Edit({"stratify=ill": "shuffle=False"}),
-        "both in the training rows",
+        "in both the training set",
     ),
     ("training_and_test", Edit({COPY: ""}), "still be balanced"),
     (
@@ -67,17 +77,16 @@ WRONG = [
         Edit({COPY: "", RETURN_SPLIT: f"{THIN_TEST}\n{RETURN_SPLIT}"}),
         "repeated",
     ),
-    ("report_precision", Edit({THIN_TRAINING: ""}), "test rows as they came"),
+    ("report_precision", Edit({"=0)": "=1)"}), "test set as it came"),
     (
         "report_precision",
         Edit({THIN_TRAINING: "", THIN_TEST: ""}),
-        "Balance the training rows",
+        "Balance the training set",
     ),
-    (
-        "report_precision",
-        Edit({'["precision"]': '["precision"] / 4.5'}),
-        "the clinic will see",
-    ),
+    ("report_precision", Edit({SCORE: f"{SCORE} / 4.5"}), "as it came"),
+    ("report_precision", Edit({THIN_TEST: "", SCORE: f"{SCORE} / 2"}), "itself"),
+    ("report_precision", Edit({THIN_TEST: "", SCORE: f"100 * {SCORE}"}), "a share"),
+    ("more_recall", "a", "higher curve"),
 ]
 test_answers = graded(RIGHT, WRONG)
 
@@ -94,6 +103,6 @@ def test_false_alarms(step):
 
 
 @pytest.mark.filterwarnings("ignore:Mean of empty slice")
-def test_precision_is_not_called_recall():
-    text = find("mean_recall").grade(lambda ill, called: np.mean(ill[called])).text
+def test_precision_is_not_taken_for_recall():
+    text = find("mean_recall").grade(lambda ill, flagged: np.mean(ill[flagged])).text
     assert "That is precision" in text

@@ -25,7 +25,11 @@ RIGHT = [
     ("find_position", by_longest_coordinate),
     ("fill_the_lake", np.array([[0, 2], [0, -2]] * 3)),
     ("fill_the_lake", [(x, side) for x in (0, 0.1, 0.2) for side in (2.1, -2.1)]),
-    ("size_of_the_hole", Edit({"hole > 0": "True", "seed=0": "seed=1"})),
+    *(
+        ("size_of_the_hole", Edit({"hole > 0": "True", "2000": n, "=0": f"={seed}"}))
+        for n, seed in [("5000", 1), *(("290", seed) for seed in range(10))]
+    ),
+    ("fill_the_middle", "b"),
 ]
 WRONG = [
     ("count_segments", 7, "how many others"),
@@ -36,13 +40,19 @@ WRONG = [
     ("fill_the_lake", RING / 4, "at least 2"),
     ("fill_the_lake", [[-2, 0], [2, 0]], "6 to 100"),
     ("fill_the_lake", RING * np.nan, "ordinary numbers"),
-    ("size_of_the_hole", Edit({"hole > 0": "hole >= 0"}), "Every draw"),
-    ("size_of_the_hole", Edit({"len(holes)": "len(draws)"}), "Every draw"),
+    ("size_of_the_hole", Edit({"hole > 0": "hole >= 0"}), "Every data set"),
+    ("size_of_the_hole", Edit({"len(holes)": "len(minorities)"}), "Every data set"),
     (
         "size_of_the_hole",
         Edit({"hole > 0": "True", "append(hole)": "append(abs(hole))"}),
         "own sign",
     ),
+    (
+        "size_of_the_hole",
+        Edit({"hole > 0": "True", "sum(holes)": "abs(sum(holes))"}),
+        "own sign",
+    ),
+    ("fill_the_middle", "a", "same segments"),
 ]
 test_answers = graded(RIGHT, WRONG)
 

@@ -20,6 +20,9 @@ RIGHT = [
     ),
     ("force_near_copies", [(9.2, -3), (0.8, 3)]),
     ("effect_of_the_land", Edit({NO_LAND: "article.oversample(X, y, 300, 7, k=0)"})),
+    ("cause_of_the_drift", "a"),
+    ("two_wrong_labels", "b"),
+    ("better_points", "c"),
 ]
 WRONG = [
     ("lone_intruder", (0.55, 0.3), "free piece"),
@@ -29,6 +32,9 @@ WRONG = [
     ("force_near_copies", [[0, 3], [10, 3]], "outside the lens"),
     ("effect_of_the_land", Edit({NO_LAND: "with_land"}), "V empty"),
     ("effect_of_the_land", Edit({NO_LAND: "article.oversample(X, y, p=2)"}), "V empty"),
+    ("cause_of_the_drift", "c", "the same number"),
+    ("two_wrong_labels", "a", "shares by length"),
+    ("better_points", "d", "doing nothing"),
 ]
 test_answers = graded(RIGHT, WRONG)
 

@@ -35,7 +35,7 @@ def test_a_share_of_nobody_has_no_value():
     ("called", "cause"),
     [([0.2, 0.9], "True or False"), (["no", "yes"], "True or False"), ([1], "length")],
 )
-def test_risks_text_or_too_few_answers_are_refused(count, called, cause):
+def test_probabilities_text_or_too_few_answers_are_refused(count, called, cause):
     with pytest.raises(ValueError, match=cause):
         count([False, True], called)
 

@@ -48,10 +48,10 @@ def test_no_label_lies_where_a_threshold_can_be(prevalence):
 def test_the_curve_is_marked_where_the_threshold_is_a_half():
     ill, risk = [1, 0, 1, 0, 0], [0.9, 0.8, 0.7, 0.2, 0.1]
     picture = screening.plot_precision_recall(ill, {"model": risk})
-    curve, mark, guessing = picture.axes[0].lines
+    curve, mark, chance = picture.axes[0].lines
     assert mark.get_xydata().tolist() == [[1, 2 / 3]]
     assert [0.5, 0.5] in curve.get_xydata().tolist()
-    assert guessing.get_ydata()[0] == 0.4
+    assert chance.get_ydata()[0] == 0.4
 
 
 def test_means_are_drawn_with_their_intervals():
