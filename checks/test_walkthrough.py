@@ -1,4 +1,4 @@
-"""The numbers in the walkthrough's closing tables, measured with its own functions."""
+"""The numbers in the walkthrough's closing tables, measured as the lessons do."""
 
 import re
 
@@ -6,29 +6,28 @@ import numpy as np
 import pandas as pd
 
 from gicaps_edu import GICaPS, article, measures
-from tests.lessons import cells, functions_of
-
-walkthrough = functions_of("article_walkthrough")
+from gicaps_edu.sampling import smote
+from tests.lessons import cells
 
 
 def measured(seed):
     row = {}
     for n in 10, 3, 2:
-        X, y = walkthrough.make_data(n * [seed])
-        real, new = X[y == 0, :2], walkthrough.smote(X, y, seed)[:, :2]
+        X, y = article.draw(seed, n)
+        real, new = X[y == 0, :2], smote(X[y == 0], 290, seed=seed).points[:, :2]
         row[f"drift {n}"] = measures.correlation_drift(real, new)
     row["centre"] = measures.centre_share(real, new)
     row["even"] = measures.centre_share(real, measures.fill_hull(real, 2000))
     row["emptier"] = row["centre"] < row["even"]
 
-    X, y = walkthrough.make_data([seed, seed], majority_high=300)
+    X, y = article.draw(seed, majority_high=300)
     ours = GICaPS(standardize=False, random_state=seed).fit_resample(X, y)[0][len(X) :]
-    recipe = walkthrough.gicaps(X, y, seed=seed)
-    blind = walkthrough.gicaps(X, y, k=0, seed=seed)
+    recipe = article.oversample(X, y, random_state=seed)
+    blind = article.oversample(X, y, random_state=seed, k=0)
     for name, points in dict(
         real=real, smote=new, recipe=recipe, blind=blind, ours=ours
     ).items():
-        row[name] = walkthrough.in_square(points) / len(points)
+        row[name] = article.in_overlap(points).mean()
     table = article.recipe_table(X, y)
     return row | {
         "gap smote": measures.mean_gap(real, new),
@@ -54,4 +53,4 @@ def test_the_tables_state_what_a_thousand_data_sets_give():
     """
     closing = cells("article_walkthrough", "markdown")[-1].source
     tables = closing[closing.index("| The article says") :]
-    assert re.findall(r"[\d.]+%|\d+\.\d+", tables) == expected.split()
+    assert re.findall(r"[\d.]+%|\d+\.\d+", tables) == expected.split(), m

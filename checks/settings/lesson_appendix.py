@@ -1,7 +1,10 @@
-"""The settings that the appendix invites a learner to change."""
+"""The setting that the appendix invites a learner to change."""
 
-from checks.rerun import Change
+from checks.rerun import vary
 
-CHANGES = [
-    Change({"SEED = None": "SEED = 7"}),
-]
+
+def nothing_is_called_picked(run, seed):
+    assert "picked" not in run.said
+
+
+CHANGES = vary("SEED = None", "SEED = {}", [0, 7, -1], nothing_is_called_picked)

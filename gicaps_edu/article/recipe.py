@@ -28,12 +28,15 @@ def counts_for_land(a: Points, b: Points, t: Points) -> Mask:
 
 
 def land_ends(a: Points, b: Points, V: Points) -> Floats:
-    """Where the nearest and farthest points that count project; NaN unless two do."""
-    t = V[counts_for_land(a, b, V)]
-    if len(t) < 2:
-        return np.full(2, np.nan)
-    distance = squared_distance(a, t)
-    return np.sort(foot(a, b, t[[distance.argmin(), distance.argmax()]]))
+    """For each b, u of the nearest and the farthest intruder; NaN unless it has two."""
+    ends = np.full((len(b), 2), np.nan)
+    counts = counts_for_land(a, b[:, None], V)
+    enough = counts.sum(axis=1) >= 2
+    if enough.any():
+        distance = np.where(counts[enough], squared_distance(a, V), np.nan)
+        t = V[[np.nanargmin(distance, axis=1), np.nanargmax(distance, axis=1)]]
+        ends[enough] = np.sort(foot(a, b[enough], t).T)
+    return ends
 
 
 def recipe_table(
@@ -42,9 +45,9 @@ def recipe_table(
     """Steps 1 to 5: a row for each ordered pair (a, b) of the smallest class."""
     X, y, minority = _checked(X, y, H, p, k)
     V = {a: X[space_v(X, y, a, k)] for a in minority}
-    pairs = [(a, b) for a in minority for b in minority if a != b]
-    a, b = np.transpose(pairs)
-    start, end = np.transpose([land_ends(X[a], X[b], V[a]) for a, b in pairs])
+    ends = [land_ends(X[a], X[minority[minority != a]], V[a]) for a in minority]
+    start, end = np.vstack(ends).T
+    a, b = np.transpose([(a, b) for a in minority for b in minority if a != b])
     length = np.linalg.norm(X[b] - X[a], axis=1)
     l = np.nan_to_num(end - start) * length  # noqa: E741
     S = p * (length - l)

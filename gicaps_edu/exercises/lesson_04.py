@@ -1,4 +1,4 @@
-"""Exercises of lesson 4: projection, and the land."""
+"""Exercises of lesson 4: projection, and the no man's land."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -31,9 +31,9 @@ def _judge_disagreement(answer: ArrayLike) -> Fault:
     t = as_points(answer, (2,))
     u = foot(A, B, t)
     if not 0 < u < 1:
-        return f"u = {u:.3g}", "The foot must lie between a and b: try 0 < a0 < 10."
+        return f"u = {u:.3g}", "t must project between a and b: try 0 < a0 < 10."
     if counts_for_land(A, B, t):
-        return "the code accepts t too", "Keep the foot, and move t farther from a."
+        return "the code accepts t too", "Keep a0, and move t farther from a."
     return None
 
 
@@ -48,9 +48,8 @@ EXERCISES: list[Exercise] = [
         """,
         wrong={
             "b": "To keep away, SMOTE would have to look at the majority's rows.",
-            "c": "SMOTE's neighbours are minority points, and none of those has moved.",
-            "d": "The number of new points follows the classes' sizes, which are as "
-            "they were.",
+            "c": "SMOTE's neighbours are minority samples, and none of those moved.",
+            "d": "Their number follows the classes' sizes, which are as they were.",
         },
     ),
     Predict(
@@ -63,9 +62,9 @@ EXERCISES: list[Exercise] = [
         """,
         hint="Work out at = t − a and ab = b − a. Then divide at·ab by ab·ab.",
         mistakes=[
-            (3, "That is the foot's distance from a. u is a fraction of |ab|."),
+            (3, "That is the distance from a to pt. u is a fraction of |ab|."),
             (0.25, "That is the fraction from b. u is 0 at a, and 1 at b."),
-            ([5, 1], "That is the foot pt itself. What fraction of the way is it?"),
+            ([5, 1], "That is the point pt itself. What fraction of the way is it?"),
         ],
     ),
     Write(
@@ -76,7 +75,7 @@ EXERCISES: list[Exercise] = [
             from gicaps_edu.geometry import foot, point_at
 
 
-            # The foot is the nearest place on the line, so measure from t to its foot.
+            # The projected point is the nearest place on the line, so measure to it.
             def height(a, b, t):
                 pt = point_at(a, b, foot(a, b, t))
                 return np.linalg.norm(t - pt)
@@ -90,7 +89,7 @@ EXERCISES: list[Exercise] = [
             _triangle([1, 1], [4, 5], [-9, 2]),
         ],
         in_space=[_triangle([1, 0, 2], [3, 1, 0], [2, 5, 5])],
-        hint="Find the foot as a point, then its distance from t with np.linalg.norm.",
+        hint="Find the projected point pt, and then np.linalg.norm(t - pt).",
         mistakes=[
             (
                 lambda a, b, t: np.sum((t - _pt(a, b, t)) ** 2),
@@ -98,15 +97,15 @@ EXERCISES: list[Exercise] = [
             ),
             (
                 lambda a, b, t: t - _pt(a, b, t),
-                "That is the arrow from the foot to t. Return its length.",
+                "That is the vector from pt to t. Return its length.",
             ),
             (
                 lambda a, b, t: np.linalg.norm(t - foot(a, b, t)),
-                "foot gives the fraction u, not a point. point_at makes it one.",
+                "`foot` gives the fraction u, not a point. point_at makes it one.",
             ),
             (
                 lambda a, b, t: np.linalg.norm(t - foot(a, b, t) * (b - a)),
-                "u · ab is an arrow from a. Add a to it, to get the foot.",
+                "u · ab is a vector from a. Add a to it, to get the projected point.",
             ),
         ],
     ),
@@ -114,38 +113,38 @@ EXERCISES: list[Exercise] = [
         name="land_length",
         question="a = (0, 0), b = (10, 0); V holds (−2, 1), (2, 1), (3, −2) and (6, 4)",
         solution="""
-            # (−2, 1) is behind a, so it is no intruder. The others have their feet at
-            # 2, 3 and 6, and the land runs from the first to the last.
+            # (−2, 1) is behind a, so it is no intruder. The others project at 2, 3
+            # and 6, and the no man's land runs from the first to the last.
             answer = 6 - 2
             check("land_length", answer)
         """,
-        hint="Which points have a foot between a and b? Measure from the first such "
-        "foot to the last.",
+        hint="Which points project between a and b? Measure from the first such "
+        "projected point to the last.",
         mistakes=[
-            (8, "That counts (−2, 1), whose foot is behind a."),
-            (6, "That is from a to the last foot. The land starts at the first foot."),
-            (5, "That is from (2, 1) to (6, 4). Measure between their feet."),
-            (0.4, "That is the land as a fraction of ab. Give its length."),
+            (8, "That counts (−2, 1), which projects behind a."),
+            (6, "That is measured from a. Start at the first projected point."),
+            (5, "That is from (2, 1) to (6, 4). Project them first."),
+            (0.4, "That is a fraction of ab. Give the length."),
         ],
     ),
     Choose(
         name="beyond_v",
         solution="""
-            # V holds the majority points among a's five nearest rows. Here it is empty,
-            # so the article never tests the crowd.
+            # V holds the majority samples among a's five nearest neighbours. Here it is
+            # empty, so the article never tests the crowd.
             answer = "c"
             check("beyond_v", answer)
         """,
         wrong={
-            "a": "That is the land that we would want. But is the crowd in a's V?",
-            "b": "A land runs from foot to foot, and only points of V can give a foot.",
-            "d": "A land starts at an intruder's foot, never at a. Who is in V?",
+            "a": "That is what we would want. But is the crowd in a's V?",
+            "b": "Only samples in V can make a no man's land. Who is in V?",
+            "d": "It starts where an intruder projects, never at a. Who is in V?",
         },
     ),
     Challenge(
         name="words_against_code",
         solution="""
-            # Go far to the side. The foot stays on the segment, but |at| outgrows |ab|.
+            # Go far to the side. pt stays on the segment, but |at| outgrows |ab|.
             t = [5, 100]
             check("words_against_code", t)
         """,

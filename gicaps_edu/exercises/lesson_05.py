@@ -1,9 +1,9 @@
-"""Exercises of lesson 5: the article's recipe."""
+"""Exercises of lesson 5: the article's GICaPS."""
 
 import numpy as np
 
 from gicaps_edu import article
-from gicaps_edu.exercises.answers import Inputs
+from gicaps_edu.exercises.answers import Inputs, as_number
 from gicaps_edu.exercises.kinds import (
     Challenge,
     Choose,
@@ -24,12 +24,13 @@ def _segments() -> list[Inputs]:
     ]
 
 
-def _judge_no_points(H: float) -> Fault:
+def _judge_no_points(answer: float) -> Fault:
+    H = as_number(answer)
     if not LEAST_H <= H <= 10_000:
-        return f"H = {H}", f"Choose H from {LEAST_H} to 10,000."
+        return f"H = {H:g}", f"Choose H from {LEAST_H} to 10,000."
     scene = article.scenes().overlap
     if made := len(article.oversample(scene.X, scene.y, int(H))):
-        return f"{made} point(s)", (
+        return f"{made} sample(s)", (
             "Each segment rounds its own Nv, and even the largest must round to 0. "
             "Try a smaller H."
         )
@@ -63,11 +64,11 @@ EXERCISES: list[Exercise] = [
             check("share_out", share_out)
         """,
         cases=_segments,
-        hint="S is the length without the land. The shares must add up to H.",
+        hint="S is length - land for each segment. The shares must add up to H.",
         mistakes=[
             (
                 lambda length, land, H: H * length / length.sum(),
-                "You share by the whole length. Take the land off first.",
+                "You share by the whole length. Subtract `land` first.",
             ),
             (
                 lambda length, land, H: H * (length - land) / length.sum(),
@@ -85,39 +86,40 @@ EXERCISES: list[Exercise] = [
         name="why_no_hole",
         solution="""
             # All pairs are joined, so some segments cross the middle. They are long,
-            # and so they get many points.
+            # and so they get many samples.
             answer = "b"
             check("why_no_hole", answer)
         """,
         wrong={
-            "a": "A land only takes weight from a segment. It sends no point to a "
-            "place that has no segment.",
+            "a": "A no man's land only takes weight from a segment. It sends nothing "
+            "to a place that has no segment.",
             "c": "The noise is under 1, in a minority that is about 300 wide.",
-            "d": "Ten more points would only thicken SMOTE's lines. The hole is where "
-            "it has none.",
+            "d": "Ten more samples would only thicken SMOTE's lines. The hole is "
+            "where it has none.",
         },
     ),
     Choose(
         name="credit_to_the_land",
         solution="""
-            # The two methods differ in their pairs, their shares and the land. Any of
-            # these could be the cause. Lesson 6 takes the land away, to find out.
+            # The two methods differ in their pairs, their shares and the no man's land.
+            # Any of these could be the cause. Remove just one to find out: with k=0,
+            # article.oversample ignores the majority.
             answer = "d"
             check("credit_to_the_land", answer)
         """,
         wrong={
-            "a": "The land is not the only difference: the recipe also joins other "
-            "pairs, and shares by length.",
+            "a": "That is not the only difference: the article's GICaPS also joins "
+            "other pairs, and shares by length.",
             "b": "A small difference does not say which part made it. One part may "
             "even hide the work of another.",
-            "c": "More draws would narrow the interval. They would not say which part "
-            "makes the difference.",
+            "c": "More runs would narrow the confidence interval. They would not say "
+            "which part makes the difference.",
         },
     ),
     Challenge(
         name="no_points_at_all",
         solution="""
-            # Ten points among 90 segments leave every Nv under a half, which rounds
+            # Ten samples among 90 segments leave every Nv under a half, which rounds
             # to 0. With many segments this happens for a large H too.
             H = 10
             check("no_points_at_all", H)
