@@ -1,8 +1,8 @@
-"""Make lesson 10's untidy file from the shipped red wines.
+"""Make lesson 10's untidy file, and the next one, from the shipped red wines.
 
 uv run python tools/make_untidy_example.py
 
-gicaps_edu/datasets/SOURCES.md says what is real in it and what is invented.
+gicaps_edu/datasets/SOURCES.md says what is real in it and what is made up.
 """
 
 import numpy as np
@@ -46,5 +46,21 @@ def untidy_wines() -> bytes:
     return f"{TITLE}{padding}\n{padding}\n{rows}".encode("utf-8-sig")
 
 
+def next_wines() -> bytes:
+    """Sixty wines with no verdict yet, each halfway between two of one quality."""
+    X, quality = load_dataset("wine_quality_red")
+    rng = np.random.RandomState(1)
+    first = rng.choice(len(X), 60, replace=False)
+    second = [rng.choice(np.flatnonzero(quality == quality[row])) for row in first]
+    table = X[list(NAMES)].rename(columns=NAMES)
+    table = (table.iloc[first].reset_index(drop=True) + table.to_numpy()[second]) / 2
+    table.loc[7, "Alcohol"] *= 10
+    table = table.map(lambda value: f"{value:.5g}".replace(".", ","))
+    table.insert(0, "Sample", [f"W-{len(X) + n:04}" for n in range(1, 61)])
+    table["Cellar"] = rng.choice(["MONÇÃO", "LIMA", "CÁVADO"], len(table))
+    return table.to_csv(sep=";", index=False, lineterminator="\n").encode("utf-8-sig")
+
+
 if __name__ == "__main__":
     example_file().write_bytes(untidy_wines())
+    example_file().with_name("wine_lab_next.csv").write_bytes(next_wines())

@@ -22,12 +22,12 @@ LEAK = "your column"
 
 
 def _splits() -> list[Inputs]:
-    gap = np.nan
+    nan = np.nan
     tables = [
-        ({"age": [20, 30, 70]}, {"age": [gap, 80, 90]}),
+        ({"age": [20, 30, 70]}, {"age": [nan, 80, 90]}),
         (
-            {"age": [20, gap, 40, 90], "dose": [1, 2, 3, 10]},
-            {"age": [50, gap, 60], "dose": [gap, 7, gap]},
+            {"age": [20, nan, 40, 90], "dose": [1, 2, 3, 10]},
+            {"age": [50, nan, 60], "dose": [nan, 7, nan]},
         ),
     ]
     return [
@@ -52,7 +52,7 @@ def _judge_leak(answer: Any) -> Fault:
             hint = "Multiply or divide it, until it spreads about as widely as age."
             return "find_problems noticed its scale, though not the leak", hint
         if LEAK in problem.columns:
-            hint = "find_problems saw it. Try a measurement: decimals, with no gaps."
+            hint = "find_problems saw it. Try a measurement, with decimals."
             return problem.text, hint
     results = compare(X, y, methods=[], n_repeats=1)
     if (score := results["average_precision"].mean()) < 0.95:
@@ -104,7 +104,7 @@ EXERCISES: list[Exercise] = [
             ),
             (
                 lambda train, test: test.dropna(),
-                "Keep every row: in use, rows with gaps need an answer too.",
+                "Keep every row: in use, those with missing values need an answer too.",
             ),
             (
                 lambda train, test: train.fillna(train.median()),
@@ -131,20 +131,20 @@ EXERCISES: list[Exercise] = [
     ),
     Predict(
         name="worth_of_a_model",
-        question="200 rows: 14 found, 6 missed, 40 false alarms; a miss costs 5",
+        question="200 rows: 14 found, 6 missed, 40 false positives; a miss costs 5",
         solution="""
             # A model must beat the cheaper of the two policies that need none.
             model = (5 * 6 + 40) / 200
-            call_no_one, call_everyone = 5 * 20 / 200, 180 / 200
-            saving = min(call_no_one, call_everyone) - model
+            flag_no_one, flag_everyone = 5 * 20 / 200, 180 / 200
+            saving = min(flag_no_one, flag_everyone) - model
             check("worth_of_a_model", saving)
         """,
-        hint="Cost per row is (5 × misses + false alarms) / 200. Find it for the "
-        "model, for calling no one and for calling everyone.",
+        hint="Cost per row is (5 × false negatives + false positives) / 200. Find it "
+        "for the model, for flagging no one and for flagging everyone.",
         mistakes=[
             (0.35, "That is the model's own cost. Take it from the cost without one."),
-            (0.5, "That is the cost of calling no one. How much less is the model's?"),
-            (0.55, "That is the saving on calling everyone. Is another way cheaper?"),
+            (0.5, "That is the cost of flagging no one. How much less is the model's?"),
+            (0.55, "That is the saving on flagging everyone. Is another way cheaper?"),
             (30, "That is the saving on all 200 rows. Give it for one row."),
             (-0.15, "The model is the cheaper, so its saving is above zero."),
         ],
@@ -152,18 +152,18 @@ EXERCISES: list[Exercise] = [
     Choose(
         name="after_the_last_check",
         solution="""
-            # 0.31 lies well inside the interval, so chance may explain the gap. To pick
-            # a method or a split by this score would make it flatter the winner.
+            # 0.31 lies well inside the confidence interval, so chance may explain the
+            # difference. A method or split picked by this score would flatter itself.
             answer = "b"
             check("after_the_last_check", answer)
         """,
         wrong={
-            "a": "The rows set aside would then make the choice, and the winner's cost "
-            "on them would be too low. No rows would be left to check it.",
+            "a": "The test set would then make the choice, and the winner's cost on it "
+            "would be too low. No rows would be left to evaluate it.",
             "c": "That picks a lucky set of test rows. The model would be no better "
             "for the people on whom it is used.",
             "d": "That cost helped to choose the method, so it may be a little too "
-            "low. And a check that counts only when it pleases is no check.",
+            "low. And a test that counts only when it pleases is no test.",
         },
     ),
     Challenge(
