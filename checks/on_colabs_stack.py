@@ -150,10 +150,10 @@ def test_lesson_10_takes_an_upload_and_gives_a_download(runtime, wheel):
     saved = runtime.folder.glob("content/my_results/*/run-1/*")
     with ZipFile(download) as archive:
         held = {name: archive.read(name) for name in archive.namelist()}
-        balanced = pd.read_csv(archive.open("balanced.csv"))
+        ranked = pd.read_csv(archive.open("ranked.csv"))
     assert held == {file.name: file.read_bytes() for file in saved}
-    assert set(balanced[made.label]) == set(made.classes)
-    assert balanced[made.label].value_counts().nunique() == 1
+    assert set(ranked[made.ids[0]]) < set(made.table[made.ids[0]])
+    assert ranked["probability"].is_monotonic_decreasing
 
 
 def test_a_failed_install_says_so_and_a_finished_one_is_not_repeated(runtime, wheel):

@@ -8,94 +8,120 @@ import pandas as pd
 import pytest
 
 from gicaps_edu import load_dataset, read_table
+from gicaps_edu.lesson import NO_LONGER
 from tests.generated import FAMILY, generate
-from tests.own_data import check_run, run_lesson, tolerant, two_lines
+from tests.own_data import (
+    GOAL,
+    LIMITS,
+    QUICK,
+    check_next_month,
+    check_ranked,
+    check_run,
+    run_lesson,
+    tolerant,
+    two_lines,
+)
 
 pytestmark = tolerant
-IN_TESTS = [("three_classes", True), ("japanese", False)]
-CASES = [(n, s) for n in FAMILY for s in (False, True) if (n, s) not in IN_TESTS]
-COST = "MISS_COST = 10 if example else None"
-SAMPLER = "sampler = OnTable(GICaPS(random_state=0))"
+SAMPLER = "SAMPLER = OnTable(GICaPS(random_state=0))"
 TIDY = "order=ORDER)"
-
-
-def compare_with(options=""):
-    """One repeat is enough where the scores are not under test."""
-    return {"MISS_COST, **rules)": f"MISS_COST, n_repeats=1, {options} **rules)"}
+BEST = 'means.idxmin() if plain.score == "cost" else means.idxmax()'
+STRAIGHT = {BEST: '"Logistic regression"'} | QUICK
 
 
 def sampler(module, name):
-    line = f"sampler = OnTable({name}(random_state=0))"
+    line = f"SAMPLER = OnTable({name}(random_state=0))"
     return {SAMPLER: f"from imblearn.{module} import {name}\n{line}"}
+
+
+def goal(**setting):
+    return {GOAL: f"GOAL = {setting}\n"}
 
 
 SMOTE = sampler("over_sampling", "SMOTE")
 UNDER = sampler("under_sampling", "RandomUnderSampler")
 
 
-@pytest.mark.parametrize(("name", "sort"), CASES)
-def test_it_needs_only_its_two_lines_changed(name, sort, tmp_path):
-    made = generate(name, seed=1 + sort, sort=sort)
-    check_run(made, tmp_path, run_lesson(tmp_path, two_lines(made, tmp_path)))
+@pytest.mark.parametrize(("seed", "name"), list(enumerate(FAMILY, start=1)))
+def test_it_needs_only_its_two_lines_changed(seed, name, tmp_path):
+    made = generate(name, seed, sort=seed % 2)
+    lesson = run_lesson(tmp_path, two_lines(made, tmp_path))
+    check_run(made, tmp_path, lesson)
+    check_next_month(generate(name, seed + 10), tmp_path, lesson)
 
 
-@pytest.mark.parametrize("edits", [SMOTE, UNDER], ids=["SMOTE", "undersampler"])
-def test_another_sampler_on_the_example(edits, tmp_path):
-    lesson = run_lesson(tmp_path, edits | compare_with())
+@pytest.mark.parametrize(
+    ("setting", "score"),
+    [({"min_recall": 0.8}, "precision"), ({"capacity": 0.05}, "recall"), ({}, "f1")],
+)
+def test_each_goal_on_the_example(setting, score, tmp_path):
+    edits = goal(**setting) | QUICK | {"PREVALENCE = None": "PREVALENCE = 0.02"}
+    lesson = run_lesson(tmp_path, edits)
+    assert NO_LONGER not in lesson["screen"]
+    assert lesson["decision"].score == score
+    assert lesson["model"].goal.settings == setting
+    assert lesson["means"][lesson["BEST"]] == lesson["means"].max()
+
+
+def test_other_methods_and_another_sampler_on_the_example(tmp_path):
+    more = {'"GICaPS"]': '"BorderlineSMOTE", "Balanced bagging"]'}
+    lesson = run_lesson(tmp_path, SMOTE | STRAIGHT | more)
+    costs = lesson["results"].groupby("method")["cost"].count()
+    assert costs[["BorderlineSMOTE", "Balanced bagging"]].tolist() == [3, 3]
     balanced = pd.read_csv(lesson["saved"]["balanced.csv"])
-    sizes = lesson["train"].y.value_counts()
-    size = sizes.max() if edits is SMOTE else sizes.min()
-    assert balanced["Verdict"].value_counts().tolist() == [size, size]
+    assert set(balanced["Verdict"].value_counts()) == {sum(lesson["train"].y != "poor")}
     assert balanced["Alcohol"].max() < 20
-    record = lesson["saved"]["balanced_decisions.txt"].read_text("utf-8")
+    record = lesson["saved"]["notes.txt"].read_text("utf-8")
     assert "'Alcohol' lay outside 0 to 20 in 1 row (line" in record
+    meant = pd.read_csv(lesson["NEW_PATH"], sep=";", decimal=",")
+    meant["Cellar"], meant.loc[7, "Alcohol"] = meant["Cellar"].str.title(), np.nan
+    check_ranked(lesson["ranked"], lesson, meant, ["Sample"])
 
 
-def test_a_cost_with_three_classes_a_sampler_and_a_second_run(tmp_path):
+def test_on_noise_it_says_not_to_rely_on_the_list(tmp_path):
+    made = generate("flags", seed=3)
+    shuffled = np.random.default_rng(0).permutation(made.table["ill"])
+    made = replace(made, table=made.table.assign(ill=shuffled))
+    lesson = run_lesson(tmp_path, two_lines(made, tmp_path) | QUICK)
+    assert "no model clearly beats a rule that needs none" in lesson["screen"]
+
+
+def test_another_class_a_workbook_and_a_second_run(tmp_path):
     made = generate("three_classes", seed=3)
-    edits = two_lines(made, tmp_path) | compare_with() | {COST: "MISS_COST = 5"}
+    edits = two_lines(made, tmp_path) | STRAIGHT | goal(miss_cost=5)
     first = run_lesson(tmp_path, edits | SMOTE)
     check_run(made, tmp_path, first)
     before = {path: path.read_bytes() for path in first["saved"].values()}
 
-    edits["table.rarest"] = '"hairline crack"'
-    edits['"balanced.csv"'] = '"balanced.xlsx"'
+    edits |= {"table.rarest": '"hairline crack"', '"ranked.csv"': '"ranked.xlsx"'}
     second = run_lesson(tmp_path, edits | UNDER)
     assert {path.parent.name for path in second["saved"].values()} == {"run-2"}
     assert all(path.read_bytes() == content for path, content in before.items())
-    workbook = pd.read_excel(second["saved"]["balanced.xlsx"], engine="openpyxl")
-    assert not workbook["invented"].any()
-    model, test = joblib.load(second["saved"]["model.joblib"]), second["test"]
-    called, truth = (
-        np.asarray(labels == "hairline crack")
-        for labels in (model.predict(test.X), test.y)
-    )
-    cost = np.mean(5 * (truth & ~called) + (~truth & called))
-    assert f"The last check gives {cost:.2f}" in " ".join(second["screen"].split())
+    assert not pd.read_csv(second["saved"]["balanced.csv"])["invented"].any()
+    ranked = pd.read_excel(second["saved"]["ranked.xlsx"], engine="openpyxl")
+    truth = made.classes[ranked["row_number"] - 1].to_numpy() == "hairline crack"
+    cost = np.mean(5 * (truth & ~ranked["flagged"]) + (~truth & ranked["flagged"]))
+    assert f"cost per row is {cost:.3g} (95%" in " ".join(second["screen"].split())
 
 
-def test_an_order_in_time_another_model_and_recalibration(tmp_path):
+def test_an_order_in_time_and_a_model_of_ones_own(tmp_path):
     made = generate("visits", seed=3)
     edits = {
         'GROUPS = "auto"': "GROUPS = None",
         "ORDER = None": 'ORDER = "day"',
-        COST: "MISS_COST = 4",
-        "from gicaps_edu import compare": (
-            "from sklearn.naive_bayes import GaussianNB\nfrom gicaps_edu import compare"
-        ),
-    } | compare_with("model=GaussianNB(), recalibrate=True, n_splits=3,")
-    lesson = run_lesson(tmp_path, two_lines(made, tmp_path) | edits)
-    day = made.table.set_index("pressure")["day"]
-    balanced, test = (
-        pd.read_csv(lesson["saved"][name]) for name in ("balanced.csv", "test.csv")
-    )
-    real = balanced[~balanced["invented"]]
-    assert day[real["pressure"]].max() < day[test["pressure"]].min()
-    assert len(real) + len(test) == len(made.table)
-    report = lesson["saved"]["report.html"].read_text("utf-8")
-    for words in "GaussianNB", "risks were recalibrated", "4 stretches of time":
-        assert words in report
-    assert joblib.load(lesson["saved"]["model.joblib"]).threshold_ == 1 / 5
+        "MODELS = {": "from sklearn.naive_bayes import GaussianNB\n"
+        'MODELS = {"Bayes": GaussianNB(),',
+        BEST: '"Bayes"',
+    }
+    edits |= two_lines(made, tmp_path) | QUICK | goal(miss_cost=4)
+    lesson = run_lesson(tmp_path, edits)
+    train, test = (made.table["day"][lesson[s].X.index] for s in ("train", "test"))
+    assert train.max() < test.min()
+    assert len(train) + len(test) == len(made.table)
+    assert "GaussianNB" in lesson["saved"]["report.html"].read_text("utf-8")
+    model = joblib.load(lesson["saved"]["model.joblib"])
+    assert type(model.model_).__name__ == "GaussianNB"
+    assert "patient_id" in lesson["ranked"]
 
 
 def test_named_groups_limits_and_the_options_of_reading_and_tidying(tmp_path):
@@ -112,9 +138,9 @@ def test_named_groups_limits_and_the_options_of_reading_and_tidying(tmp_path):
         "label=LABEL)": 'label=LABEL, decimal=".", missing={"glucose": [0]})',
         'GROUPS = "auto"': 'GROUPS = "maker"',
         TIDY: f'order=ORDER, {options}, skip=["label spelling"])',
-        '{"Alcohol": (0, 20)} if example else {}': '{"length": (0, 120)}',
+        LIMITS: '{"length": (0, 120)}',
     }
-    lesson = run_lesson(tmp_path, two_lines(made, tmp_path) | edits | compare_with())
+    lesson = run_lesson(tmp_path, two_lines(made, tmp_path) | edits | STRAIGHT)
     for name in "balanced.csv", "test.csv":
         X, y = read_table(lesson["saved"][name], "fault")
         assert list(X)[:4] == ["glucose", "batch", "length", "depth"]
@@ -127,8 +153,8 @@ def test_named_groups_limits_and_the_options_of_reading_and_tidying(tmp_path):
 
 def test_a_questionnaire_whose_equal_rows_are_separate_people(tmp_path):
     made = generate("questionnaire", seed=3)
-    edits = {"random_state=1)": "random_state=1, equal_together=False)"}
-    edits |= two_lines(made, tmp_path) | compare_with() | SMOTE
+    edits = {"split(random_state=0)": "split(random_state=0, equal_together=False)"}
+    edits |= two_lines(made, tmp_path) | STRAIGHT | SMOTE
     lesson = run_lesson(tmp_path, edits)
     test = pd.read_csv(lesson["saved"]["test.csv"])
     assert len(test.iloc[:, :4].drop_duplicates()) == 16
@@ -147,7 +173,7 @@ def test_six_classes_odd_names_and_a_saved_index(tmp_path):
     table.to_excel(tmp_path / "ガラス.xlsx", startrow=2)
 
     edits = {"PATH = example_file()": 'PATH = "ガラス.xlsx"'}
-    edits |= {'LABEL = "verdict"': 'LABEL = "種類"'} | compare_with()
+    edits |= {'LABEL = "verdict"': 'LABEL = "種類"'} | STRAIGHT
     lesson = run_lesson(tmp_path, edits, draw=True)
     for name in "report.html", "audit.html":
         assert lesson["saved"][name].read_text("utf-8").count("base64,iVBOR") >= 3

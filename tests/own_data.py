@@ -2,16 +2,18 @@
 
 import ast
 import re
+import subprocess
+import sys
 from contextlib import chdir, nullcontext, redirect_stdout
+from dataclasses import replace
 from io import StringIO
 from unittest.mock import patch
 
-import joblib
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import roc_auc_score
 
-from gicaps_edu import read_table
 from gicaps_edu.lesson import NO_LONGER
 from gicaps_edu.plots.style import Picture
 from tests.generated import check_possible
@@ -19,6 +21,11 @@ from tests.lessons import LESSONS
 
 # A warning of compare's that any small table may bring. All others are failures.
 tolerant = pytest.mark.filterwarnings("error::UserWarning", "ignore:ADASYN failed")
+CELLS = LESSONS["10_your_own_data"].cells
+GOAL = 'GOAL = {"miss_cost": 10}\n'
+NEW_PATH = 'PATH.with_name("wine_lab_next.csv") if example else None'
+LIMITS = '{"Alcohol": (0, 20)} if example else {}'
+QUICK = {'"n_splits": 5, "n_repeats": 2': '"n_splits": 3, "n_repeats": 1'}
 
 
 def run_lesson(folder, edits, draw=False):
@@ -27,14 +34,14 @@ def run_lesson(folder, edits, draw=False):
     Each edit replaces text that stands in just one cell, which the learner can see.
     The reports' pictures are left empty, unless `draw` is set.
     """
-    cells = LESSONS["10_your_own_data"].cells
-    end = next(n for n, c in enumerate(cells) if c.source.startswith("## Exercises"))
-    cells = [cell for cell in cells[:end] if cell.cell_type == "code"]
+    end = next(n for n, cell in enumerate(CELLS) if "## Exercises" in cell.source)
+    cells = [cell for cell in CELLS[:end] if cell.cell_type == "code"]
+    cells = [cell for cell in cells if "block_costs" not in cell.source]  # fixed data
     sources = [cell.source for cell in cells]
     for old, new in edits.items():
-        (at,) = (n for n, cell in enumerate(cells) if old in cell.source)
+        (at,) = (n for n, cell in enumerate(cells) if old in f"{cell.source}\n")
         assert "jupyter" not in cells[at].metadata
-        sources[at] = sources[at].replace(old, new)
+        sources[at] = f"{sources[at]}\n".replace(old, new)
     names, screen = {"display": print}, StringIO()
     with (
         chdir(folder),
@@ -48,7 +55,8 @@ def run_lesson(folder, edits, draw=False):
             cell = ast.parse(source)
             exec(compile(ast.Module(cell.body[:-1], []), "cell", "exec"), names)
             exec(compile(ast.Interactive(cell.body[-1:]), "cell", "single"), names)
-    saved = {name: folder / path for name, path in names["saved"].items()}
+    saved = names["saved"] | names["saved_tables"]
+    saved = {name: folder / path for name, path in saved.items()}
     return names | {"screen": screen.getvalue(), "saved": saved}
 
 
@@ -67,61 +75,96 @@ def two_lines(made, folder):
 
 def check_run(made, folder, lesson):
     """What must hold after a run on a generated table with the usual choices."""
-    screen = lesson["screen"]
+    screen, saved = lesson["screen"], lesson["saved"]
     assert not re.search(rf"wine|\bnan\b|{NO_LONGER}", screen)
-    saved = lesson["saved"]
-    assert all(f"run-1/{name}" in screen for name in saved)
-    assert set(saved.values()) == {p for p in folder.glob("my_results/*/*/*")}
+    assert set(saved.values()) == set(folder.glob("my_results/**/run-1/*"))
     assert made.file in saved["report.html"].read_text("utf-8")
     assert made.file in saved["audit.html"].read_text("utf-8")
-
-    balanced, test = (pd.read_csv(saved[n]) for n in ("balanced.csv", "test.csv"))
-    invented = balanced.pop("invented")
-    assert list(balanced) == list(test) == list(made.table.columns.drop(made.ids))
-    assert balanced[made.label].value_counts().nunique() == 1
-    assert set(balanced[made.label]) == set(test[made.label]) == set(made.classes)
-    check_possible(made, balanced[invented].iloc[:, :-1])
+    assert lesson["model"].positive_ == made.classes.value_counts().idxmin()
 
     rows = [lesson[side].X.index for side in ("train", "test")]
     assert sorted([*rows[0], *rows[1]]) == list(made.table[made.label].dropna().index)
-    for part, held, name in zip(
-        (balanced[~invented], test), rows, ("balanced", "test"), strict=True
-    ):
-        decisions = saved[f"{name}_decisions.txt"].read_text("utf-8")
-        check_real(made, part, held, "".join(decisions.split()))
-    features = [part.iloc[:, :-1] for part in (balanced[~invented], test)]
-    assert features[0].merge(features[1]).empty
     if made.groups:
         assert not set.intersection(*(set(made.table[made.groups][r]) for r in rows))
-    check_model(made, folder, lesson)
+    assert len(lesson["decision"].run.truth.loc[0]) == len(rows[0])  # and no test row
+    check_balanced(made, saved, rows)
+
+    # With no next file, the list is of the test rows, and so must match their counts.
+    ranked = pd.read_csv(saved["ranked.csv"])
+    check_ranked(ranked, lesson, as_meant(made).loc[rows[1]], made.ids)
+    truth = made.classes[ranked["row_number"] - 1] == lesson["POSITIVE"]
+    counts = pd.crosstab(~truth.to_numpy(), ~ranked["flagged"].to_numpy())
+    counts = counts.reindex(index=[False, True], columns=[False, True], fill_value=0)
+    assert np.array_equal(counts, lesson["decision"].last_check.counts)
 
 
-def check_real(made, part, rows, decisions):
-    """Each saved value is the file's, or else the decisions name its column."""
-    assert part.notna().all(axis=None)
-    assert part[made.label].tolist() == made.classes[rows].tolist()
-    for name, column in made.table.loc[rows].iloc[:, :-1].items():
-        if name in made.ids or name in made.ticks or column.hasnans:
-            assert repr(name).replace(" ", "") in decisions
-        if name in made.ticks:
-            assert part[name].tolist() == column.notna().tolist()
-        elif name not in made.ids:
+def as_meant(made):
+    """A generated table's features, as values that need no reading."""
+    table = made.table.drop(columns=made.label)
+    ticks = {name: table[name].notna().astype(int) for name in made.ticks}
+    return table.assign(**ticks, **{n: pd.to_datetime(table[n]) for n in made.dates})
+
+
+def check_ranked(ranked, lesson, meant, ids, ratio=1):
+    """Each row has its IDs, and what the model gives to its meant values alone."""
+    model, rows = lesson["model"], ranked["row_number"] - 1
+    assert sorted(rows) == sorted(meant.index)
+    assert list(ranked) == [*ids, "row_number", "probability", "flagged"]
+    assert ranked[ids].to_dict("list") == meant.loc[rows, ids].to_dict("list")
+    assert ranked["probability"].is_monotonic_decreasing
+    column, ranked = list(model.classes_).index(model.positive_), ranked.set_index(rows)
+    for row in rows[:: 1 + len(rows) // 25]:
+        p = model.predict_proba(meant.loc[[row]])[0, column]
+        odds = ranked.at[row, "probability"] / (1 - ranked.at[row, "probability"])
+        assert odds == pytest.approx(ratio * p / (1 - p))
+    if miss := lesson["GOAL"].get("miss_cost"):
+        above = ranked["probability"] > 1 / (1 + miss)
+        assert lesson["model"].threshold_ is None or ranked["flagged"].equals(above)
+
+
+def next_month(folder, saved, file):
+    """The ranked list from a new process, made as the lesson says to make it."""
+    (text,) = (cell.source for cell in CELLS if "joblib.load" in cell.source)
+    (steps,) = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+    ratio = saved["notes.txt"].read_text("utf-8").split("ratio = ")[1].strip()
+    for old, new in {
+        '"my_results/wine_lab/run-1/model.joblib"': repr(str(saved["model.joblib"])),
+        '"next_month.csv"': repr(file),
+        "ratio=1": f"ratio={ratio}",
+    }.items():
+        assert old in steps
+        steps = steps.replace(old, new)
+    code = ast.parse("\n".join(c.source for c in CELLS if c.cell_type == "code"))
+    wanted = "corrected", "ranked_list"
+    copied = [ast.unparse(n) for n in code.body if getattr(n, "name", "") in wanted]
+    program = "\n".join([*copied, steps, "ranked.to_pickle('ranked.pickle')"])
+    command = [sys.executable, "-W", "error::UserWarning", "-c", program]
+    subprocess.run(command, cwd=folder, check=True)
+    return pd.read_pickle(folder / "ranked.pickle")
+
+
+def check_next_month(later, folder, lesson):
+    """The saved model ranks new rows without labels, and better than chance."""
+    meant = as_meant(later)
+    unlabelled = later.table.drop(columns=later.label)
+    file = replace(later, table=unlabelled, file=f"next {later.file}").write(folder)
+    ranked = next_month(folder, lesson["saved"], file.name)
+    check_ranked(ranked, lesson, meant, later.ids)
+    truth = later.classes[ranked.index] == lesson["POSITIVE"]
+    assert roc_auc_score(truth, ranked["probability"]) > 0.55
+
+
+def check_balanced(made, saved, rows):
+    """The optional tables: real rows as the file has them, and possible new ones."""
+    balanced, test = (pd.read_csv(saved[n]) for n in ("balanced.csv", "test.csv"))
+    added = balanced.pop("invented")
+    assert list(balanced) == list(test) == list(made.table.columns.drop(made.ids))
+    assert balanced[made.label].value_counts().nunique() == 1
+    check_possible(made, balanced[added].iloc[:, :-1])
+    for part, held in zip((balanced[~added], test), rows, strict=True):
+        assert part.notna().all(axis=None)
+        assert part[made.label].tolist() == made.classes[held].tolist()
+        for name, column in as_meant(made).drop(columns=made.ids).loc[held].items():
             read = pd.to_datetime if name in made.dates else pd.Series
-            values = read(part[name]).set_axis(rows)[column.notna()]
-            assert values.tolist() == read(column).dropna().tolist()
-
-
-def check_model(made, folder, lesson):
-    """The saved model, on rows as the file holds them, makes the reported calls."""
-    model, test = joblib.load(lesson["saved"]["model.joblib"]), lesson["test"]
-    assert model.positive_ == made.classes.value_counts().idxmin()
-    raw = read_table(folder / made.file, made.label)[0].loc[test.X.index]
-    assert np.allclose(model.predict_proba(raw), lesson["model"].predict_proba(test.X))
-    called = model.predict(raw) == model.positive_
-    truth = made.classes[raw.index].to_numpy() == model.positive_
-    report = lesson["saved"]["report.html"].read_text("utf-8")
-    check = report.split("The last check")[1].split("The data, and how")[0]
-    assert f">{np.sum(called & truth)} found" in check
-    assert f">{np.sum(called & ~truth)} false alarm" in check
-    compared = lesson["decision"].run.truth.loc[0]
-    assert len(compared) == len(lesson["train"].X)  # and so no row that was set aside
+            values = read(part[name]).set_axis(held)[column.notna()]
+            assert values.tolist() == column.dropna().tolist()
