@@ -22,7 +22,7 @@ from sklearn.preprocessing import StandardScaler
 
 from benchmarks import study
 from gicaps_edu import GICaPS
-from gicaps_edu.experiments.study import PRICES, stored
+from gicaps_edu.experiments.study import COSTS, stored
 
 LEARNERS = ["k-NN", "Logistic regression", "Gradient boosting"]
 INNER_FOLDS = 3
@@ -70,7 +70,7 @@ def scores(method: str, y: np.ndarray, probability: np.ndarray) -> dict[str, flo
     if np.isnan(probability).any():
         return {}
     result = {"brier": brier_score_loss(y, probability)}
-    for cost in PRICES:
+    for cost in COSTS:
         threshold = 0.5 if method == "Threshold 0.5" else 1 / (1 + cost)
         flagged = probability > threshold
         result[f"cost_{cost}"] = np.where(y == 1, cost * ~flagged, flagged).mean()

@@ -32,10 +32,16 @@ from gicaps_edu import GICaPS, compare
 from gicaps_edu._intake.splitting import SplitRule
 from gicaps_edu._progress import progress
 from gicaps_edu._writing import create
-from gicaps_edu.evaluation import learner as remedies
+from gicaps_edu.evaluation.learner import (
+    BAGGING,
+    BASELINE,
+    BY_COST,
+    REMEDIES,
+    sampler_of,
+)
 from gicaps_edu.evaluation.differences import mean_scores
 from gicaps_edu.evaluation.results import run_of
-from gicaps_edu.experiments.study import BY_ROW, PRICES
+from gicaps_edu.experiments.study import BY_ROW, COSTS
 from gicaps_edu.measures import correlation_drift, intrusion, novelty
 
 ROOT = Path(__file__).parents[1]
@@ -51,7 +57,7 @@ LEARNERS = {
     ),
     "Forest": RandomForestClassifier(50),
 }
-METHODS = [*remedies.REMEDIES, "SMOTEENN", remedies.BAGGING]
+METHODS = [*REMEDIES, "SMOTEENN", BAGGING]
 OVERSAMPLERS = ["Random oversampling", "SMOTE", "BorderlineSMOTE", "ADASYN", "GICaPS"]
 Tables = dict[str, pd.DataFrame]
 
@@ -128,17 +134,18 @@ def measure_scores(
 ) -> pd.DataFrame:
     """Each method's mean scores and costs with one learner."""
     options = {"positive": 1, "n_splits": N_SPLITS, "n_repeats": 1}
+    options["recalibrate"] = False  # fair_contest.py has the calibrated methods
     results = compare(
         X, y, model=LEARNERS[learner], methods=METHODS, samplers=samplers, **options
     )
     scores, run = mean_scores(results), run_of(results)
-    scores = scores.reindex([*scores.index, remedies.BY_COST])
-    for price in PRICES:
-        by_cost = run.scores[remedies.BASELINE] > 1 / (1 + price)
-        called = run.called.assign(**{remedies.BY_COST: by_cost})
+    scores = scores.reindex([*scores.index, BY_COST])
+    for cost in COSTS:
+        by_cost = run.scores[BASELINE] > 1 / (1 + cost)
+        called = run.called.assign(**{BY_COST: by_cost})
         wrong = called.ne(run.truth, axis=0)
-        costs = wrong.mul(np.where(run.truth, price, 1), axis=0)
-        scores[f"cost_{price}"] = costs.groupby("fold").mean().mean()
+        costs = wrong.mul(np.where(run.truth, cost, 1), axis=0)
+        scores[f"cost_{cost}"] = costs.groupby("fold").mean().mean()
     errors = results[results["error"] != ""].groupby("method")["error"].first()
     scores["failed"] = errors.str.split(".").str[0]
     return scores.rename_axis("method").reset_index().assign(learner=learner)
@@ -152,7 +159,7 @@ def measure_new_rows(
     real, others = X[y == 1], X[y == 0]
     for name, method in ({name: name for name in OVERSAMPLERS} | samplers).items():
         try:
-            new = remedies.sampler_of(method, 0).fit_resample(X, y)[0][len(X) :]
+            new = sampler_of(method, 0).fit_resample(X, y)[0][len(X) :]
         except (RuntimeError, ValueError):  # ADASYN, with nothing to adapt to
             continue
         if len(new):

@@ -1,6 +1,6 @@
 """The stored results of the study on real data, and the answers to its questions.
 
-docs/study-plan.md fixes the questions, and how gains are summed up.
+docs/study-plan.md fixes the questions, and how differences are summarised.
 """
 
 from collections.abc import Mapping
@@ -13,9 +13,16 @@ from scipy import stats
 
 from gicaps_edu.evaluation.learner import BASELINE, BY_COST, TUNED
 
-__all__ = ["gains_over_families", "planned_answers", "study_new_rows", "study_scores"]
+__all__ = [
+    "extra_costs",
+    "fair_contest_scores",
+    "gains_over_families",
+    "planned_answers",
+    "study_new_rows",
+    "study_scores",
+]
 
-PRICES = (3, 10, 50)  # of a miss, in false alarms
+COSTS = (3, 10, 50)  # of a false negative; a false positive costs 1
 COPIES, BY_ROW = "Random oversampling", "GICaPS by row"
 PLACES = [
     ("GICaPS", "SMOTE"),
@@ -33,13 +40,22 @@ def stored(table: str) -> pd.DataFrame:
 
 def study_scores() -> pd.DataFrame:
     """Stored, not computed now: mean scores for each problem, learner and method."""
+    return _with_problems("study_scores")
+
+
+def fair_contest_scores() -> pd.DataFrame:
+    """The same for the methods when they are calibrated, and are told the cost."""
+    return _with_problems("study_fair_contest")
+
+
+def _with_problems(table: str) -> pd.DataFrame:
     problems = stored("study_problems").drop(columns="included")
-    return problems.merge(stored("study_scores"), on="problem")
+    return problems.merge(stored(table), on="problem")
 
 
 def study_new_rows() -> pd.DataFrame:
     """Each oversampler's stored intrusion, novelty and drift: means over families."""
-    rows = stored("study_new_rows").merge(stored("study_problems"), on="problem")
+    rows = _with_problems("study_new_rows")
     measures = ["intrusion", "novelty", "drift"]
     by_family = rows.groupby(["method", "family"], sort=False)[measures].mean()
     return by_family.groupby("method", sort=False).mean()
@@ -59,19 +75,15 @@ def gains_over_families(
 def planned_answers(scores: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """The plan's six questions, each with a table like `gains_over_families`'s.
 
-    They are "ranking", "place" (by score), "calls", "cost" (by price), "risks" and
-    "when" (by method and group).
+    They are "ranking", "place" (by score), "calls" (F1), "cost" (by cost), "risks"
+    (the Brier score) and "when" (by method and group). In "cost" only the baseline is
+    told the cost: `extra_costs` has the fair comparison.
     """
     new_models = scores[scores["method"] != TUNED]
     place = {
         (score, f"{method} minus {other}"): problem_gains(scores, score, other)[method]
         for score in ["average_precision", "f1"]
         for method, other in PLACES
-    }
-    cost = {
-        (price, method): gains
-        for price in PRICES
-        for method, gains in problem_gains(scores, f"cost_{price}", BY_COST).items()
     }
     in_group = {
         group: problem_gains(scores[rows], "average_precision", BASELINE)
@@ -87,10 +99,33 @@ def planned_answers(scores: pd.DataFrame) -> dict[str, pd.DataFrame]:
         "ranking": gains_over_families(new_models, "average_precision"),
         "place": intervals(place),
         "calls": gains_over_families(scores, "f1", TUNED),
-        "cost": intervals(cost),
+        "cost": intervals(cost_differences(scores, BY_COST)),
         "risks": gains_over_families(new_models, "brier"),
         "when": intervals(when),
     }
+
+
+def cost_differences(scores: pd.DataFrame, baseline: str) -> dict[Any, pd.Series]:
+    """By cost and method: its cost per row minus the baseline's, on each problem."""
+    return {
+        (cost, method): extra
+        for cost in COSTS
+        for method, extra in problem_gains(scores, f"cost_{cost}", baseline).items()
+    }
+
+
+def extra_costs(scores: pd.DataFrame) -> pd.DataFrame:
+    """How much more each method costs than no resampling, in per cent of the latter.
+
+    The table is like `gains_over_families`'s, by cost of a false negative and method.
+    """
+    plain = scores[scores["method"] == BASELINE].groupby(["family", "problem"])
+    in_per_cent = {}
+    for (cost, method), extra in cost_differences(scores, BASELINE).items():
+        same_problems = plain[f"cost_{cost}"].mean()[extra.notna()]
+        mean_cost = same_problems.groupby("family").mean().mean()
+        in_per_cent[cost, method] = 100 * extra / mean_cost
+    return intervals(in_per_cent)
 
 
 def groups(scores: pd.DataFrame) -> dict[str, pd.Series]:
@@ -117,7 +152,7 @@ def problem_gains(scores: pd.DataFrame, score: str, baseline: str) -> pd.DataFra
 
 
 def intervals(comparisons: Mapping[Any, pd.Series]) -> pd.DataFrame:
-    """Student's interval over families for each series of gains, with Bonferroni."""
+    """Student's confidence interval over families for each series, with Bonferroni."""
     gains = pd.concat(comparisons, axis=1)
     by_family = gains.groupby("family").mean()
     mean, families = by_family.mean(), by_family.count()

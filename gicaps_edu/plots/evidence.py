@@ -40,7 +40,7 @@ def plot_leakage(draws: pd.DataFrame) -> Picture:
 def plot_gains(
     gains: Mapping[str, pd.DataFrame], title: str, *, one_scale: bool = True
 ) -> Picture:
-    """A panel for each named table of differences: their mean, low and high."""
+    """A panel for each named table of differences: their mean, low and high, or NaN."""
     picture, _ = new_picture(
         title,
         f"{title}: each method's mean difference and 95% confidence interval, "
@@ -51,7 +51,11 @@ def plot_gains(
     )
     methods = next(iter(gains.values())).index
     for ax, (name, table) in zip(picture.axes, gains.items(), strict=True):
-        draw_intervals(ax, table.reindex(methods), named=ax is picture.axes[0])
+        table = table.reindex(methods)
+        draw_intervals(ax, table, named=ax is picture.axes[0])
+        for line in np.flatnonzero(table["mean"].isna()):
+            place = {"transform": ax.get_yaxis_transform(), "va": "center"}
+            ax.text(0.02, line, "not compared", size="small", **place)
         ax.axvline(0, color=INK, linewidth=1)
         ax.set_title(name)
     key = "Mean difference, with its 95% confidence interval. Hollow: it includes zero."
