@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from gicaps_edu._types import Indices, Mask, Points
-from gicaps_edu.geometry._search.blocks import blocks
+from gicaps_edu.geometry._search.blocks import Pairs, blocks
 from gicaps_edu.geometry._search.intruders import may_intrude
 from gicaps_edu.geometry.crossings import CLASSMATES, crossing_land
 from gicaps_edu.geometry.neighbours import nearest_rows, row_distances
@@ -31,12 +31,14 @@ def find_lands(
     With m, only rows among either end's m nearest count. With `classmates`, from
     `find_classmates`, the crossing rule applies.
     """
+    u_min, u_max = np.full((2, len(a)), np.nan)
     if m is None:
         others, ab_ab = np.flatnonzero(is_other), row_distances(points, a, b) ** 2
-        pairs = may_intrude(points, others, a, b, ab_ab, outermost=classmates is None)
+        # Only the outermost two feet count, but any intruder may be part of a crossing.
+        so_far = (u_min, u_max) if classmates is None else None
+        pairs = may_intrude(points, others, a, b, ab_ab, so_far)
     else:
         pairs = _among_nearest(points, is_other, a, b, m)
-    u_min, u_max = np.full((2, len(a)), np.nan)
     for segments, rows in pairs:
         for block in blocks(len(rows), 4 * points.shape[1]):
             s, t = segments[block], rows[block]
@@ -67,7 +69,7 @@ def find_classmates(points: Points, classes: Indices) -> Indices:
 
 def _among_nearest(
     points: Points, is_other: Mask, a: Indices, b: Indices, m: int
-) -> Iterator[tuple[Indices, Indices]]:
+) -> Iterator[Pairs]:
     """Pairs (segment, row), for other classes' rows among an end's m nearest."""
     ends = np.union1d(a, b)
     nearest = nearest_rows(points, ends, m)

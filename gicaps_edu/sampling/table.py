@@ -52,7 +52,7 @@ class Table:
         if not standardize:
             return self.numbers
         centred = self.numbers - self.numbers.mean(axis=0)
-        spread = np.where(np.ptp(centred, axis=0) > 0, centred.std(axis=0), 0)
+        spread = np.sqrt(np.einsum("rf,rf->f", centred, centred) / self.n_rows)
         centred /= np.where(spread > 0, spread, 1)
         return centred
 

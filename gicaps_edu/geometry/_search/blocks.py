@@ -9,6 +9,9 @@ from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
+from gicaps_edu._types import Indices
+
+Pairs = tuple[Indices, Indices]  # what a search finds: a segment, and a row to try on it
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
