@@ -32,6 +32,7 @@ from gicaps_edu import GICaPS, compare
 from gicaps_edu._intake.splitting import SplitRule
 from gicaps_edu._progress import progress
 from gicaps_edu._writing import create
+from gicaps_edu.evaluation.differences import mean_scores
 from gicaps_edu.evaluation.learner import (
     BAGGING,
     BASELINE,
@@ -39,7 +40,6 @@ from gicaps_edu.evaluation.learner import (
     REMEDIES,
     sampler_of,
 )
-from gicaps_edu.evaluation.differences import mean_scores
 from gicaps_edu.evaluation.results import run_of
 from gicaps_edu.experiments.study import BY_ROW, COSTS
 from gicaps_edu.measures import correlation_drift, intrusion, novelty

@@ -68,11 +68,11 @@ def date_format(values: pd.Series) -> str | None:
         options = " or ".join(map(repr, forms))
         refuse(values, len(forms) > 1, f"which may be {options}. {ask}{forms[0]!r}}}.")
         return forms[0]
-    found = [ANY_ORDER.fullmatch(_western(str(text))) for text in values]
-    values, found = values[[bool(m) for m in found]], [m for m in found if m]
+    matches = [ANY_ORDER.fullmatch(_western(str(text))) for text in values]
+    values, found = values[[bool(m) for m in matches]], [m for m in matches if m]
     if values.empty:
         return None
-    a, b, c = np.array([match.groups()[:3] for match in found], int).T
+    a, b, c = np.array([match.groups()[:3] for match in found]).astype(int).T
     year = "%y" if (c < 100).any() else "%Y"
     mark = re.findall(r"[-/.]", found[0][0])[0]
     dmy, mdy, ymd = (
@@ -111,7 +111,7 @@ def time_ranks(order: Any, n_rows: int) -> Indices:
     times = as_series(order, "order", n_rows)
     if isinstance(times.dtype, pd.CategoricalDtype) and not times.cat.ordered:
         times = pd.Series(np.asarray(times), name=times.name)
-    blank = [t for t in times.unique() if isinstance(t, str) and not t.strip()]
+    blank: list = [t for t in times.unique() if isinstance(t, str) and not t.strip()]
     blank += [np.inf, -np.inf] if times.dtype.kind == "f" else []
     if (missing := times.isna() | times.isin(blank)).any():
         raise ValueError(

@@ -73,7 +73,8 @@ def schema_of(
         name = table.columns[table.columns.duplicated()][0]
         raise ValueError(f"Two columns are named {name!r}. Rename one.")
     schema = recorded(table)
-    roles = {name: "feature" for name in keep if name in table} | dict(roles or {})
+    kept: dict[Any, Role] = {name: "feature" for name in keep if name in table}
+    roles = kept | dict(roles or {})
     groups_given = groups_given or "group" in roles.values()
     schema = schema.amended(*(schema[n]._replace(role=r) for n, r in roles.items()))
     findings, columns, questions = examine(table, schema), [], []
@@ -234,7 +235,7 @@ def _numbers(column: Column, values: pd.Series, texts: pd.Series) -> Finding | N
     if len(texts) <= ids.FEW or numerals.are_codes():
         return None  # categories, such as 1st, 2nd and 3rd
     if texts.str.fullmatch(TIME_OF_DAY).mean() > 0.5:
-        _, seconds, half = ["", *re.findall(TIME_OF_DAY, " ".join(texts))[0]]
+        seconds, half = re.findall(TIME_OF_DAY, " ".join(texts))[0]
         form = f"%{'I' if half else 'H'}:%M{':%S' * bool(seconds)}"
         form += re.sub("[A-Za-z]+", "%p", half)
         how = f"give read_table dates={{{name}: {form!r}}}"

@@ -121,7 +121,7 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
         self.schema_, self.seen_ = study.schema, Seen(study.X, study.schema)
         self.fingerprints_ = study.fingerprints()
         self.n_features_in_ = study.X.shape[1]
-        vars(self).pop("feature_names_in_", None)  # left by an earlier fit
+        self.__dict__.pop("feature_names_in_", None)  # left by an earlier fit
         if all(isinstance(name, str) for name in study.X):
             self.feature_names_in_ = np.array(study.X.columns, dtype=object)
         return self

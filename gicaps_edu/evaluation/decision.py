@@ -117,7 +117,7 @@ class Decision(Page):
         return replace(self, last_check=evaluate(model, X, y, groups, self.run))
 
     def pictures(self, methods: list[str] | None = None) -> list[Picture]:
-        """Differences from the plain model, then the curves of `methods` on held-out rows.
+        """Differences from the plain model, then `methods`' curves on held-out rows.
 
         By default these are the chosen method, the baseline and the best of the rest.
         """

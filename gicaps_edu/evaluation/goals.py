@@ -192,7 +192,8 @@ def with_means(scores: Floats, means: Floats, lines: list | None = None) -> list
 
     moved = []
     for i, c in enumerate(_with_lines(scores)):
-        line = lines[i] if lines else {"limits": _limits(scores[:, c]), "slope": 1.0}
+        unchanged: dict = {"limits": _limits(scores[:, c]), "slope": 1.0}
+        line = lines[i] if lines else unchanged
         x = line["slope"] * _log_odds(scores[:, c], line["limits"])
         mean = np.clip(means[c], TINY, 1 - TINY)
         low, high = logit(mean) - x.max() - 1, logit(mean) - x.min() + 1

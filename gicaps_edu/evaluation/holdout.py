@@ -71,9 +71,9 @@ def evaluate(
         )
     together = all(one.equal_together for one in known)
     units = split_rule(features, truth, ids, equal_together=together).units
-    notes = [
-        f"Left out: {counted(np.sum(~new))} of the test set with an equal training row."
-    ] * (not new.all())
+    notes = []
+    if n := int(np.sum(~new)):
+        notes = [f"Left out: {counted(n)} of the test set with an equal training row."]
     return _scored(truth[new], flagged[new], units[new], run.goal, model, notes)
 
 
@@ -146,7 +146,9 @@ def _new_groups(table: pd.DataFrame, groups: Any, known: list[Fingerprints]) -> 
         ids.append((as_series(column, "groups", len(table)), absent))
     for column, names in ids:
         trained = [one.groups[n] for one in known for n in names if n in one.groups]
-        again = np.isin(hashes(column.to_frame()), np.concatenate(trained or [[0]]))
+        if not trained:
+            continue
+        again = np.isin(hashes(column.to_frame()), np.concatenate(trained))
         if again.any():
             raise ValueError(
                 f"{counted(again.sum())} of the test set belong to groups that were "
@@ -167,7 +169,7 @@ def _scored(
     rng = np.random.default_rng(0)
     weights = rng.gamma(np.r_[n, [0.5] * 4], size=(RESAMPLES, len(n) + 4))
     counts = np.vstack([n @ kinds, weights @ np.vstack([kinds, np.eye(4)])])
-    table = pd.DataFrame(label_scores(*counts.T, goal))  # its first row is the real one
+    table = pd.DataFrame(label_scores(counts.T, goal))  # its first row is the real one
     shown = [goal.score, goal.beside, "f1", "recall", "precision"]
     table = table[list(dict.fromkeys(filter(None, shown)))]
     value, (low, high) = table.iloc[0], table.quantile([0.025, 0.975]).to_numpy()

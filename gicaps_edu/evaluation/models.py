@@ -350,7 +350,7 @@ def unreachable_folds(model: Any, bagged: bool, resampled: bool, binds: bool) ->
         hidden = (
             getattr(part, "early_stopping", False) is True
             or getattr(part, "probability", False) is True
-            or (hasattr(part, "n_estimators") and getattr(part, "n_iter_no_change", 0))
+            or (hasattr(part, "n_estimators") and vars(part).get("n_iter_no_change"))
         )
         reached = part is last and (has_cv or _stops_on_held_out_rows(part))
         if (reached and not bagged) or not (has_cv or hidden):

@@ -34,8 +34,9 @@ def words_for(score: str) -> str:
     return title if score in ("f1", "roc_auc", "brier") else title.lower()
 
 
-def label_scores(tp: Any, fn: Any, fp: Any, tn: Any, goal: Goal) -> dict[str, Any]:
+def label_scores(counts: np.ndarray, goal: Goal) -> dict[str, Any]:
     """From true positives, false negatives, false positives and true negatives."""
+    tp, fn, fp, tn = counts
     n, recall = tp + fn + fp + tn, tp / (tp + fn)
     scores = {
         "f1": 2 * tp / (2 * tp + fn + fp),
@@ -59,7 +60,7 @@ def all_scores(
     truth: Mask, flagged: Mask, ranks: Floats | None, probabilistic: bool, goal: Goal
 ) -> dict[str, float]:
     """Each array has a column for each class that is scored. Several are averaged."""
-    scores = label_scores(*np.sum(confusion_cells(truth, flagged), axis=1), goal)
+    scores = label_scores(np.sum(confusion_cells(truth, flagged), axis=1), goal)
     if many := truth.shape[1] > 1:
         scores["balanced_accuracy"] = scores["recall"]
     if ranks is not None:

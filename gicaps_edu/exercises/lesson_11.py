@@ -44,7 +44,7 @@ def _judge_place(worth_of_place: Function) -> Fault:
     # A share and percentage points are the same answer. A sampler's seed adds noise.
     if min(errors(reported).max(), errors(reported / 100).max()) <= 0.025:
         return None
-    i = errors(reported).argmax()
+    i = int(errors(reported).argmax())
     shape, model = cases[i]
     outcome = f"{reported[i]:.3f}, where the place is worth {worth[i]:.3f}"
     return f"{outcome} ({model}, {shape})", (

@@ -53,8 +53,8 @@ def plot_gains(
     for ax, (name, table) in zip(picture.axes, gains.items(), strict=True):
         table = table.reindex(methods)
         draw_intervals(ax, table, named=ax is picture.axes[0])
-        for line in np.flatnonzero(table["mean"].isna()):
-            place = {"transform": ax.get_yaxis_transform(), "va": "center"}
+        for line in np.flatnonzero(table["mean"].isna()).tolist():
+            place: dict = {"transform": ax.get_yaxis_transform(), "va": "center"}
             ax.text(0.02, line, "not compared", size="small", **place)
         ax.axvline(0, color=INK, linewidth=1)
         ax.set_title(name)

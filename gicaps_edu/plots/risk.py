@@ -130,7 +130,7 @@ def plot_recalls(recalls: pd.DataFrame, min_recall: float) -> Picture:
         size=(10, 4.4),
     )
     width = np.ptp(recalls.to_numpy()) / 20 or 0.01
-    edges = min_recall + width * np.arange(-40, 41)  # so that no bar spans the line
+    edges = [min_recall + width * i for i in range(-40, 41)]  # no bar spans the line
     for ax, title, (_, runs) in zip(picture.axes, titles, recalls.items(), strict=True):
         ax.hist(runs[runs < min_recall], edges, color=ROLES["minority"].colour)
         ax.hist(runs[runs >= min_recall], edges, color=FAINT)

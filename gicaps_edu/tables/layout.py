@@ -72,7 +72,8 @@ def read_cells(
     nothing else come as numbers, which is much quicker.
     """
     path = Path(path).expanduser()
-    skip = list(skip_lines) if pd.api.types.is_list_like(skip_lines) else [skip_lines]
+    several = pd.api.types.is_list_like(skip_lines)
+    skip: list = list(skip_lines) if several else [skip_lines]
     _check_options(separator, header_line, skip)
     _check_file(path)
     sought = list(names) if label is None else [label]

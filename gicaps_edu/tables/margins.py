@@ -138,7 +138,7 @@ def _compare(
 ) -> Row:
     def is_shared(place: int) -> bool:
         column = table.iloc[:, min(place, table.shape[1] - 1)]
-        return np.count_nonzero(column.to_numpy() == column[line]) > 1
+        return int(np.sum(column.to_numpy() == column[line])) > 1
 
     start = next((place for place, cell in enumerate(cells) if cell), 0)
     own_label = "" if label is None else _text(table.at[line, label])

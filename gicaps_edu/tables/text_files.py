@@ -11,7 +11,7 @@ from collections import Counter, deque
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from io import BytesIO, TextIOWrapper
-from itertools import filterfalse, islice
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -94,7 +94,8 @@ def _only_half_width(match: Any) -> bool:
 
 def _not_ascii(content: bytes) -> bytes:
     """The first lines that tell anything about the encoding."""
-    return b"".join(islice(filterfalse(bytes.isascii, BytesIO(content)), 500))
+    lines = (line for line in BytesIO(content) if not line.isascii())
+    return b"".join(islice(lines, 500))
 
 
 class TextFile:

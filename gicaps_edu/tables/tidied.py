@@ -119,7 +119,8 @@ class Tidied:
                     f"{quote(name)} is not among the columns of numbers: "
                     f"{listing(map(quote, numbers), 20)}."
                 )
-            pair = np.array(ends, float) if np.shape(ends) == (2,) else np.array([1, 0])
+            pair = np.array(ends, dtype=object)
+            pair = pair.astype(float) if pair.shape == (2,) else np.array([1, 0])
             low, high = np.where(np.isnan(pair), [-np.inf, np.inf], pair).tolist()
             if low > high:
                 raise ValueError(f"Give {quote(name)} a pair: (lowest, highest).")

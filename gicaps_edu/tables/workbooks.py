@@ -92,7 +92,8 @@ def _choose(book: Any, sought: list[str], name: str | None) -> Any:
     from python_calamine import SheetTypeEnum
 
     names = [s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-    best, best_fit = [], (False, False)
+    best: list = []
+    best_fit = False, False
     for one in (one for one in names if name is None or plain(one) == plain(name)):
         sheet = book.get_sheet_by_name(one)
         rows = _top(sheet.to_python(skip_empty_area=False, nrows=10 * TOP), 1).values()

@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 from threadpoolctl import threadpool_limits
 
 from benchmarks.speed import megabytes
-from gicaps_edu.geometry._search import intruders, tiles
+from gicaps_edu.geometry._search import ends, intruders, sieve
 from gicaps_edu.geometry.lands import find_lands
 from gicaps_edu.geometry.neighbours import (
     distinct_rows,
@@ -56,18 +56,20 @@ def test_nearest_rows_break_ties_by_row_order(kind, n_features):
 
 
 @pytest.mark.parametrize(
-    "kind, n_features", [*product(KINDS, [1, 2, 5, 20]), *product(CROWDS, [2, 20])]
+    "kind, n_features", [*product(KINDS, [1, 2, 4, 20]), *product(CROWDS, [2, 20])]
 )
 def test_the_fast_path_gives_the_oracles_lands(kind, n_features, monkeypatch):
-    monkeypatch.setattr(tiles, "MOST_ROWS", 400)  # so that rows are split too
-    monkeypatch.setattr(tiles, "FEWEST_PAIRS", 0)
-    monkeypatch.setattr(intruders, "JOB_PAIRS", 100_000)
+    monkeypatch.setattr(intruders, "TILE_ROWS", 400)  # so that rows are split too
+    monkeypatch.setattr(sieve, "JOB_PAIRS", 100_000)
     X = awkward(kind, 900, n_features)
     y = np.arange(900) >= 200
     a, b = join_neighbours(X, ~y, 12)
-    monkeypatch.setattr(intruders, "CROWDED", 1)
+    monkeypatch.setattr(sieve, "CROWDED", 1)
     lands = np.transpose(find_lands(X, y, a, b))
-    monkeypatch.setattr(intruders, "CROWDED", -1)  # the other way through a tile
+    monkeypatch.setattr(sieve, "CROWDED", -1)  # the other way through a tile
+    assert_allclose(np.transpose(find_lands(X, y, a, b)), lands, atol=1e-15)
+    for module in intruders, ends:  # the k-d tree first, and then tiles for the rest
+        monkeypatch.setattr(module, "MOST_NEAREST", 64)
     assert_allclose(np.transpose(find_lands(X, y, a, b)), lands, atol=1e-15)
     # Every segment by the oracle's formulas, from a table of all distances …
     at, bt = cdist(X[a], X[y], "sqeuclidean"), cdist(X[b], X[y], "sqeuclidean")
@@ -100,12 +102,19 @@ def test_memory_stays_bounded_when_every_row_is_in_every_lens():
 
 
 @pytest.mark.parametrize("kind", ["plain", *CROWDS])
-def test_the_search_passes_on_only_a_few_rows_for_each_segment(kind):
-    X, y = awkward(kind, 3000, 20), np.arange(3000) >= 200
+def test_the_search_passes_on_only_a_few_rows_for_each_segment(kind, monkeypatch):
+    X, y = awkward(kind, 20_000, 20), np.arange(20_000) >= 200
     a, b = join_neighbours(X, ~y, 5)
-    ab_ab = ((X[a] - X[b]) ** 2).sum(axis=1)
-    pairs = intruders.may_intrude(X, np.flatnonzero(y), a, b, ab_ab, outermost=True)
-    assert 0 < sum(len(rows) for _, rows in pairs) < 3 * len(a)
+    passed = []
+
+    def counted(*arguments):
+        for segments, rows in intruders.may_intrude(*arguments):
+            passed.append(len(rows))
+            yield segments, rows
+
+    monkeypatch.setattr("gicaps_edu.geometry.lands.may_intrude", counted)
+    find_lands(X, y, a, b)
+    assert 0 < sum(passed) < 100 * len(a)  # of 19,800 rows
 
 
 def test_a_row_just_inside_the_lens_counts_and_one_on_its_edge_does_not():

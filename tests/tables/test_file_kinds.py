@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from gicaps_edu import read_table
-from gicaps_edu._intake.source import source_lines
 from gicaps_edu._intake.dates import are_dates
+from gicaps_edu._intake.source import source_lines
 
 SPELLINGS = [
     *(

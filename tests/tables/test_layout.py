@@ -152,4 +152,6 @@ def test_lines_follow_their_rows_or_are_withheld(read):
 def test_no_rows_travel_with_a_saved_part_of_the_table(read):
     X, _ = read("name,age,y\nSecret,34,0\nBo,51,1\n")
     assert b"Secret" not in pickle.dumps(X[["age"]])
-    assert json.loads(json.dumps(X.attrs))["source"] == "table.csv"  # as to_parquet needs
+    assert (
+        json.loads(json.dumps(X.attrs))["source"] == "table.csv"
+    )  # as to_parquet needs

@@ -155,7 +155,11 @@ def test_a_measurement_is_no_id_whatever_its_name(name, values):
         (pd.date_range("2024", periods=300).astype(str), "dates as text", "dates="),
         (np.arange(300) % 7 == 0, "leak", "gives the label away"),
         (np.where(np.arange(300) % 7, NUMBERS % 3, 9), "leak", "gives the label away"),
-        (np.where(np.arange(300) % 7, np.nan, NUMBERS / 7), "leak", "by its missing values"),
+        (
+            np.where(np.arange(300) % 7, np.nan, NUMBERS / 7),
+            "leak",
+            "by its missing values",
+        ),
     ],
 )
 def test_a_column_that_is_not_what_it_seems(values, kind, words):

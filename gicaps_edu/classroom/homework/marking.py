@@ -23,6 +23,8 @@ MOST_OUTPUTS = 100  # of one cell: an endless loop may print without end
 class Submissions(NotebookExporter):
     """Hands nbgrader each student's work in a sound notebook, and keeps the notes."""
 
+    parent: Any  # nbgrader's Autograde
+
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self.course = course = self.parent.coursedir
@@ -40,7 +42,7 @@ class Submissions(NotebookExporter):
             else:
                 self.note(student.name, [f"NOT MARKED: there is no folder {name}."])
 
-    def from_filename(self, filename: str, resources: dict) -> tuple[str, dict]:
+    def from_filename(self, filename: str, resources: Any = None, **_: Any) -> Any:
         """nbgrader calls this twice: to clean a submission, and then to run it."""
         file, student = Path(filename), resources["nbgrader"]["student"]
         if self.submitted in file.parents:

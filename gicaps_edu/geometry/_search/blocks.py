@@ -11,7 +11,7 @@ from threadpoolctl import ThreadpoolController
 
 from gicaps_edu._types import Indices
 
-Pairs = tuple[Indices, Indices]  # what a search finds: a segment, and a row to try on it
+Pairs = tuple[Indices, Indices]  # a segment, and a row to try on it
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 

@@ -52,9 +52,8 @@ def _earliest(
             rank, i = np.divmod(np.flatnonzero(kept), len(s))
             found.append((s[i], nearest[end[i], ranks[rank]]))
             go_on = np.flatnonzero(at_at[-1] < np.minimum(best, ab_ab) + 2 * blur)
-            s, end, ab, ab_ab, best = (
-                x.take(go_on, axis=-1) for x in (s, end, ab, ab_ab, best)
-            )
+            s, end, ab_ab, best = s[go_on], end[go_on], ab_ab[go_on], best[go_on]
+            ab = ab.take(go_on, axis=1)
         k *= 4
     segment, row = map(np.concatenate, zip(*found, strict=True))
     return segment, row, s

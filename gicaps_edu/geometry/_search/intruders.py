@@ -41,7 +41,7 @@ def may_intrude(
     segments = Segments(points, a, b, ab_ab, np.arange(len(a)))
     segments = segments.take(todo[np.argsort(a[todo], kind="stable")])
     shuffled = np.random.default_rng(0).permutation(rows)
-    for sample in np.split(shuffled, SAMPLE_ENDS[SAMPLE_ENDS < len(rows) / 8]):
+    for sample in np.split(shuffled, SAMPLE_ENDS[len(rows) / 8 > SAMPLE_ENDS]):
         yield from in_threads(call, _jobs(points, np.sort(sample), segments, land))
 
 

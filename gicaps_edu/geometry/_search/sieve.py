@@ -33,7 +33,7 @@ class Segments(NamedTuple):
         return type(self)(ends, place[a], place[b], self.ab_ab[kept], self.number[kept])
 
     def near(self, t: Points) -> Self:
-        """Those whose lens may reach the box around t: it is within |ab| of both ends."""
+        """Those whose lens may reach the box around t: within |ab| of both ends."""
         features = t.T.copy()
         nearest = self.ends.clip(features.min(axis=1), features.max(axis=1))
         gap = squared_distance(self.ends, nearest)
