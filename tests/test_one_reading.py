@@ -144,7 +144,7 @@ def test_the_articles_floats_are_still_mixed_but_an_arrays_flags_are_not():
 
 def test_an_audit_says_when_a_sampler_invents_impossible_values():
     smote = over.SMOTE(random_state=0)
-    assert "fractions in 'smoker'" in " ".join(audit(MIXED, Y, smote).findings)
+    assert "whole numbers in 'smoker'" in " ".join(audit(MIXED, Y, smote).findings)
     assert "fractions" not in " ".join(audit(MIXED, Y, OnTable(smote)).findings)
 
 

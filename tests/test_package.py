@@ -4,6 +4,7 @@ import ast
 import re
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from importlib import import_module
 
 import pytest
@@ -17,11 +18,20 @@ LAYERS = [
     {"_intake"},
     {"sampling"},
     {"datasets", "tables", "article", "measures"},
-    {"experiments", "evaluation", "__init__"},
-    {"plots", "article_figures"},
+    {"evaluation"},
+    {"experiments"},
+    {"plots"},
+    {"evaluation.page", "evaluation.auditing", "evaluation.decision", "_migration"},
+    {"", "article_figures"},
     {"widgets", "exercises", "lesson", "classroom", "cli"},
 ]
 LAYER = {part: number for number, parts in enumerate(LAYERS) for part in parts}
+MODULES = {
+    ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(
+        ".__init__"
+    ): file
+    for file in (ROOT / "gicaps_edu").rglob("*.py")
+}
 PROMISED = {
     words[0]: words[1:]
     for line in (ROOT / "tests" / "public_names.txt").read_text("utf-8").splitlines()
@@ -30,20 +40,28 @@ PROMISED = {
 
 
 def imported(source):
-    """The (module, name) of each of our imports at the top level."""
-    for node in ast.parse(source).body:
+    """The (module, name) of each of our imports, inside functions too."""
+    for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.ImportFrom) and node.module.startswith("gicaps_edu"):
             yield from ((node.module, alias.name) for alias in node.names)
 
 
+def layer(module):
+    parts = module.split(".")[1:]
+    return LAYER.get(".".join(parts[:2]), LAYER["".join(parts[:1])])
+
+
 def test_imports_run_one_way():
-    for file in (ROOT / "gicaps_edu").rglob("*.py"):
-        own = file.relative_to(ROOT).with_suffix("").parts[1]
-        for module, name in imported(file.read_text("utf-8")):
-            other = f"{module}.{name}".split(".")[1]
-            assert LAYER.get(other, LAYER["__init__"]) <= LAYER[own], (
-                f"{file} imports {module}"
-            )
+    uses = {
+        own: {
+            f"{module}.{name}" if f"{module}.{name}" in MODULES else module
+            for module, name in imported(file.read_text("utf-8"))
+        }
+        for own, file in MODULES.items()
+    }
+    upwards = [(a, b) for a in uses for b in uses[a] if layer(b) > layer(a)]
+    assert upwards == []
+    TopologicalSorter(uses).prepare()  # raises on a cycle
 
 
 def test_importing_loads_no_drawing_and_changes_no_setting():

@@ -22,7 +22,7 @@ INSTEAD = {
 # The plain word may stand only where the term does too.
 BESIDE = {"false alarm": "false positive", "interval": "confidence interval"}
 # Options and column names that learners' copies of the lessons use as keys.
-KEYS = {"No remedy", "Recipe, no land", "new points in a land"}
+KEYS = {"No remedy", "Recipe, no land", "new points in a land", "invented rows"}
 PAGES = [ROOT / "README.md", FOLDER / "glossary.md", *sorted(ROOT.glob("docs/*.md"))]
 MODULES = sorted(ROOT.glob("gicaps_edu/**/*.py"))
 

@@ -2,24 +2,21 @@
 
 from checks.rerun import Change
 
-FEWER_DRAWS_7 = {"n_draws=50": "n_draws=5", "n_draws=3": "n_draws=1"}
+QUICK = {
+    "n_draws=50": "n_draws=5",
+    "n_draws=3": "n_draws=1",
+    "[2, 3, 4, 5, 7, 10, 30], n_draws=10": "[2, 3], n_draws=2",
+    "n_repeats = 6": "n_repeats = 2",
+}
 CHANGES = [
+    *(Change({"seed = 0": f"seed = {seed}"} | QUICK) for seed in range(1, 9)),
+    Change({"n_picks = 4": "n_picks = 1"} | QUICK, retracts=("The second pick",)),
+    Change({"n_picks = 4": "n_picks = 10"} | QUICK, ("The second pick",)),
     Change(
-        FEWER_DRAWS_7
-        | {
-            "town_and_villages(seed=0)": "town_and_villages(seed=5)",
-            "in range(3)": "in range(1, 3)",
-            "(village, 4)": "(village, 7)",
-            "across + beside": "beside",
-            "[2, 3, 4, 5, 7, 10, 30], n_draws=10": "[2, 3], n_draws=2",
-            "shrink_to()": "shrink_to(50)",
-            "n_deals = 6": "n_deals = 2",
-        },
-        ("drops 17% of that class", "over the 2 deals"),  # 50 of a fold's 60
-        ("Only a group across", "the same as having no land", "0.1 of recall"),
+        {"across + beside": "beside"} | QUICK,
+        ("over the 2 repeats",),
+        ("Only a group across", "blocks almost nothing"),
     ),
-    Change(
-        FEWER_DRAWS_7 | {"shrink_to()": "shrink_to(40)", "n_deals = 6": "n_deals = 1"},
-        ("drops 33% of that class",),
-    ),
+    Change({"across + beside": "across"} | QUICK),
+    *(Change({"common_size = None": f"common_size = {n}"} | QUICK) for n in (30, 50)),
 ]

@@ -54,14 +54,17 @@ class Contest:
             self.folds = self.folds.drop(columns=self.off_goal)
 
         above_chance = [method for method in self.folds if self._beats_rules(method)]
-        self.beats_chance = bool(above_chance)
-        self.rivals = above_chance or list(self.folds)
+        # Passing that test may be luck, so it never outweighs a better mean.
+        means = self.folds.mean() * (-1 if score in LOSSES else 1)
+        bar = means[above_chance].max() if above_chance else -np.inf
+        self.rivals = [m for m in self.folds if m in above_chance or means[m] > bar]
         # There always is one, since nothing beats the method with the best mean.
         self.choice = next(
             method
             for method in self.rivals
             if not any(self._beats(other, self.folds[method]) for other in self.rivals)
         )
+        self.beats_chance = self.choice in above_chance
 
     @cached_property
     def best_rule(self) -> tuple[str, float]:

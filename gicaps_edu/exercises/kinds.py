@@ -215,8 +215,6 @@ class Fix(Challenge):
     `judge` tries what the function does.
     """
 
-    starter: str = ""  # unused: to be deleted, with the name Mend
-
     def _grade(self, answer: Any) -> Feedback:
         if not callable(answer):
             return self._no_function(answer)
@@ -228,6 +226,3 @@ class Fix(Challenge):
             ):
                 return self._untried("find the mistake, and fix it.")
         return feedback
-
-
-Mend = Fix

@@ -105,8 +105,8 @@ EXERCISES: list[Exercise] = [
         """,
         hint="Read off u1, u2, d1 and d2, and put them in the formula.",
         mistakes=[
-            (0.4, "That is midway between the feet. But t1 is nearer to ab than t2."),
-            (0.5, "Swapping d1 and d2 gives that. O is nearer to t1's foot."),
+            (0.4, "That is midway between u1 and u2. But t1 is nearer to ab than t2."),
+            (0.5, "Swapping d1 and d2 gives that. O is nearer to u1 than to u2."),
             (3, "That is O's distance from a. Give it as a fraction of |ab|."),
             (0, "d2 = −3 gives that. A distance is never negative: d2 is 3."),
         ],
@@ -117,11 +117,11 @@ EXERCISES: list[Exercise] = [
         solution="""
             # Every class ends at the median size, 30.
             dropped = (200 - 30) + (80 - 30)
-            invented = (30 - 20) + (30 - 10)
-            check("meet_in_the_middle", (dropped, invented))
+            generated = (30 - 20) + (30 - 10)
+            check("meet_in_the_middle", (dropped, generated))
         """,
         hint="What is the median class's size? Larger classes shrink to it, and "
-        "smaller ones grow to it. Give two totals: dropped, then invented.",
+        "smaller ones grow to it. Give two totals: dropped, then generated.",
         mistakes=[
             (
                 (144, 144),
@@ -135,18 +135,18 @@ EXERCISES: list[Exercise] = [
     Choose(
         name="no_clear_winner",
         solution="""
-            # The gap between the means is small beside the changes from deal to deal.
+            # The means differ little, beside the changes from one repeat to the next.
             # That shows no gain, and it does not prove that there is none.
             answer = "d"
             check("no_clear_winner", answer)
         """,
         wrong={
             "a": "Some method always has the highest mean. Is 0.01 much, when a new "
-            "deal moves a score by 0.08?",
+            "repeat moves a score by 0.08?",
             "b": "Finding no clear difference is not finding that there is none. "
             "A small gain could hide here.",
-            "c": "That sets one method's best deal against the other's worst. Compare "
-            "them on the same deals.",
+            "c": "That sets one method's best repeat against the other's worst. "
+            "Compare them on the same folds.",
         },
     ),
     Challenge(

@@ -1,12 +1,14 @@
 """How well the rows that an undersampler keeps cover the rows that it drops."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from imblearn.under_sampling import RandomUnderSampler
 from numpy.typing import ArrayLike
+from sklearn.preprocessing import scale
 
 from gicaps_edu._progress import progress
 from gicaps_edu._types import Indices, Points
@@ -17,7 +19,10 @@ from gicaps_edu.sampling import GICaPSUnderSampler
 
 __all__ = ["coverage", "coverage_ratios", "town_and_villages"]
 
-UNDERSAMPLERS = {"At random": RandomUnderSampler, "By angle": GICaPSUnderSampler}
+UNDERSAMPLERS = {  # both work in the units in which distances are measured
+    "At random": RandomUnderSampler,
+    "By angle": partial(GICaPSUnderSampler, standardize=False),
+}
 
 
 def town_and_villages(seed: int) -> tuple[Points, Indices]:
@@ -43,11 +48,11 @@ def coverage(X: ArrayLike, y: ArrayLike, seed: int) -> Iterator[dict[str, Any]]:
 
 
 def coverage_ratios(n_draws: int = 5) -> pd.DataFrame:
-    """For each shipped set: the distances left by angle over those left at random."""
+    """For each shipped set, standardised: distances by angle over those at random."""
 
     def ratio(name: str) -> pd.Series:
         X, y = load_dataset(name)
-        results = many_draws(lambda seed: coverage(X, y, seed), n_draws)
+        results = many_draws(lambda seed: coverage(scale(X), y, seed), n_draws)
         means = results.groupby("method")[["mean", "worst"]].mean()
         return means.loc["By angle"] / means.loc["At random"]
 

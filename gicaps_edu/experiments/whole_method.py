@@ -15,7 +15,7 @@ __all__ = ["confusion_counts", "cross_predict", "lands_by_dimension", "recalls"]
 
 
 def lands_by_dimension(dimensions: list[int], n_draws: int) -> pd.DataFrame:
-    """The share of segments with a land, where 20 and 200 rows come from one cloud."""
+    """The share of segments that are blocked, for 20 and 200 rows of one cloud."""
 
     def one_draw(seed: int) -> Iterator[dict[str, Any]]:
         X = np.random.default_rng(seed).normal(size=(220, max(dimensions)))
@@ -33,12 +33,12 @@ def cross_predict(
 ) -> pd.DataFrame:
     """Each pipeline's prediction for every row, when that row was in the test fold.
 
-    Each seed deals the rows into five folds anew, and all pipelines get the same folds.
+    Each repeat has five new folds, and all pipelines get the same ones.
     """
     # A speck of noise settles tied neighbours, whose order differs between versions.
     X = np.random.default_rng(0).normal(X, 1e-6 * np.std(np.asarray(X), axis=0))
 
-    def one_deal(seed: int) -> Iterator[dict[str, Any]]:
+    def one_repeat(seed: int) -> Iterator[dict[str, Any]]:
         folds = StratifiedKFold(5, shuffle=True, random_state=seed)
         for method, pipeline in pipelines.items():
             guesses = cross_val_predict(pipeline, X, y, cv=folds)
@@ -46,11 +46,11 @@ def cross_predict(
                 yield {"method": method, "true": true, "predicted": predicted}
 
     with threadpool_limits(1):  # on small tables, threads cost more than they gain
-        return many_draws(one_deal, n_repeats)
+        return many_draws(one_repeat, n_repeats)
 
 
 def recalls(predictions: pd.DataFrame, by: str = "true") -> pd.DataFrame:
-    """Each method's recall by class; with by="seed", its mean recall in each deal."""
+    """Each method's recall by class; with by="seed", its mean recall by repeat."""
     found = predictions.assign(found=predictions["true"] == predictions["predicted"])
     each = found.groupby(["method", "seed", "true"])["found"].mean()
     table = each.groupby([by, "method"]).mean().unstack("method")
@@ -58,11 +58,11 @@ def recalls(predictions: pd.DataFrame, by: str = "true") -> pd.DataFrame:
 
 
 def confusion_counts(predictions: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    """Each method's confusion matrix, as the mean count over the deals."""
-    classes, n_deals = sorted(set(predictions["true"])), predictions["seed"].nunique()
+    """Each method's confusion matrix, as the mean count over the repeats."""
+    classes, n_repeats = sorted(set(predictions["true"])), predictions["seed"].nunique()
     return {
         str(method): pd.crosstab(rows["true"], rows["predicted"])
         .reindex(index=classes, columns=classes, fill_value=0)
-        .div(n_deals)
+        .div(n_repeats)
         for method, rows in predictions.groupby("method", sort=False)
     }

@@ -1,4 +1,4 @@
-"""The lands of many segments in a large table.
+"""The no man's lands of many segments in a large table.
 
 Trying every row against every segment would be right, and slow. So a search says which
 rows are worth trying, and `no_mans_land` or `crossing_land` decides.
@@ -26,7 +26,7 @@ def find_lands(
     m: int | None = None,
     classmates: Indices | None = None,
 ) -> Land:
-    """The land, before any margin, of each segment from row a to row b.
+    """The no man's land, before any margin, of each segment from row a to row b.
 
     With m, only rows among either end's m nearest count. With `classmates`, from
     `find_classmates`, the crossing rule applies.
@@ -34,7 +34,7 @@ def find_lands(
     u_min, u_max = np.full((2, len(a)), np.nan)
     if m is None:
         others, ab_ab = np.flatnonzero(is_other), row_distances(points, a, b) ** 2
-        # Only the outermost two feet count, but any intruder may be part of a crossing.
+        # Only the two outermost intruders count, but any may be part of a crossing.
         so_far = (u_min, u_max) if classmates is None else None
         pairs = may_intrude(points, others, a, b, ab_ab, so_far)
     else:

@@ -1,4 +1,4 @@
-"""Share new points among segments, and place them outside the lands."""
+"""Share new points among segments, and place them outside no man's land."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ TINY = np.finfo(float).eps
 
 
 def free_fraction(start: Fractions, end: Fractions) -> Fractions:
-    """How much of a segment lies outside its land."""
+    """How much of a segment lies outside its no man's land."""
     return np.where(np.isnan(start), 1, start + (1 - end))
 
 
@@ -36,7 +36,7 @@ def spread_evenly(
 
 
 def skip_land(through: Fractions, start: Fractions, end: Fractions) -> Fractions:
-    """Walk the fraction `through` of a segment's free length, jumping over its land."""
+    """Walk the fraction `through` of the free length, jumping over no man's land."""
     walked = through * free_fraction(start, end)
     position = np.where(walked >= start, end + (walked - start) + TINY, walked)
     return np.clip(position, TINY**2, 1 - TINY / 2)  # never exactly on an end

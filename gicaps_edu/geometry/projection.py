@@ -59,12 +59,12 @@ def first_and_last(u: Fractions) -> Land:
 
 
 def no_mans_land(a: Points, b: Points, others: Points) -> Land:
-    """From the first intruder's foot to the last one's; NaN if no row intrudes."""
+    """From the first intruder's projection to the last one's; NaN if none intrudes."""
     a, b = a[..., np.newaxis, :], b[..., np.newaxis, :]  # each segment meets every row
     u = np.where(in_lens(a, b, others), foot(a, b, others), np.nan)
     return first_and_last(u)
 
 
 def add_margin(u_min: Fractions, u_max: Fractions, margin: float) -> Land:
-    """Widen a land by the fraction `margin` of the free piece on each side."""
+    """Widen no man's land by the fraction `margin` of the free piece on each side."""
     return u_min - margin * u_min, u_max + margin * (1 - u_max)

@@ -76,7 +76,7 @@ def plot_confusions(matrices: Mapping[str, pd.DataFrame]) -> Picture:
     rows = ceil(len(matrices) / 2)
     picture, _ = new_picture(
         "Right answers lie on the diagonal (darker: more of that true class)",
-        f"Confusion matrices for {len(classes)} classes. Rows classed correctly: "
+        f"Confusion matrices for {len(classes)} classes. Rows classified correctly: "
         f"{', '.join(right)}.",
         rows=rows,
         columns=min(2, len(matrices)),

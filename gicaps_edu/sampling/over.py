@@ -21,7 +21,7 @@ from gicaps_edu.sampling.table import Table
 
 
 class GICaPS(TableSampler, BaseOverSampler):
-    """Invent rows between neighbours of a class, but not where another class lies.
+    """Generate rows between neighbours of a class, but not where another class lies.
 
     Use it wherever imbalanced-learn's `SMOTE` goes. The real rows come back first and
     unchanged, and every column keeps its dtype.
@@ -36,9 +36,9 @@ class GICaPS(TableSampler, BaseOverSampler):
     m_neighbors : int or None
         If given, only rows among either end's m nearest can intrude on a segment.
     land : "projection" or "crossing"
-        Whether a land is made by intruders' feet, or by lines between close rows.
+        What makes no man's land: intruders' projections, or lines between close rows.
     margin : float in [0, 1)
-        The fraction of each free piece of a segment that is added to its land.
+        The fraction of each free piece of a segment that is added to no man's land.
     length_cap : float or None
         No segment counts as longer than this many median segments of its class.
     jitter : float

@@ -11,7 +11,7 @@ from gicaps_edu.geometry import point_at
 MAX_ROWS = 10_000  # the table of distances then takes 800 MB
 
 
-class Invented(NamedTuple):
+class Synthetic(NamedTuple):
     """New points, the rows a and b that parent each, and its fraction from a to b."""
 
     points: Points
@@ -29,12 +29,12 @@ def smote_neighbours(real: Points, k: int = 5) -> Indices:
     return np.argsort(distances, axis=1, kind="stable")[:, :k]
 
 
-def smote(real: Points, n_new: int, k: int = 5, seed: int | None = None) -> Invented:
-    """Invent points, each somewhere between a real row and one of its neighbours."""
+def smote(real: Points, n_new: int, k: int = 5, seed: int | None = None) -> Synthetic:
+    """Generate points, each between a real row and one of its nearest neighbours."""
     real = np.asarray(real, dtype=float)
     rng = np.random.RandomState(seed)  # imbalanced-learn's kind, so the points agree
     neighbours = smote_neighbours(real, k)
     a, rank = np.divmod(rng.randint(neighbours.size, size=n_new), k)
     b = neighbours[a, rank]
     position = rng.uniform(size=n_new)
-    return Invented(point_at(real[a], real[b], position), a, b, position)
+    return Synthetic(point_at(real[a], real[b], position), a, b, position)

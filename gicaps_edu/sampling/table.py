@@ -1,6 +1,7 @@
 """The layer between a user's X and the geometry, which sees only floats."""
 
 from decimal import Decimal
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -124,9 +125,12 @@ class Table:
         kinds = [kind_of(self._column(j)) for j in range(self.n_columns)]
         if Kind.MIXED in kinds:
             j = kinds.index(Kind.MIXED)
+            column = pd.Series(self._column(j)).dropna()
+            odd = next(v for v in column if not isinstance(v, Real | Decimal))
             raise ValueError(
-                f"Column {self.names[j]!r} mixes numbers with other values. Make it "
-                "numbers with tidy or pandas.to_numeric, or text with .astype(str)."
+                f"Column {self.names[j]!r} mixes numbers with values such as {odd!r}. "
+                "Make it numbers with tidy or pandas.to_numeric, or text with "
+                ".astype(str)."
             )
         return kinds
 

@@ -47,10 +47,7 @@ class Problems(list[Problem]):
 def find_problems(X: Any, y: Any, *, n_splits: int = 5) -> Problems:
     """Point out what would mislead a sampler, or a validation with `n_splits` folds.
 
-    Nothing is changed: `tidy` does that. The kinds are "not data", "id", "constant",
-    "invented rows", "leak", "tick", "numbers as text", "dates as text", "category
-    spelling", "label spelling", "missing label", "missing", "infinite", "repeated
-    rows", "measurements", "one class", "small class" and "scale".
+    Nothing is changed: `tidy` does that. The manual's page on tables lists the kinds.
     """
     X, y = as_table(X, y)
     lines = source_lines(X)

@@ -79,7 +79,7 @@ def test_a_method_is_recommended_when_it_clearly_wins():
     options = {"model": GaussianNB(), "methods": ["Tuned threshold"], "n_repeats": 1}
     options |= {"miss_cost": 1, "recalibrate": False}
     decision = recommend(compare(np.tile(X, 10), y, **options))
-    assert decision.method == "Tuned threshold" and decision.beats_chance
+    assert decision.method == "Tuned threshold"
     assert "no clear difference" not in repr(decision)
     assert "do not quote them" in " ".join(decision.advice)
 

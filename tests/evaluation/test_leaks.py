@@ -97,7 +97,8 @@ def test_no_invented_later_or_kindred_row_is_ever_tested(model, rule):
         methods = ["Tuned threshold", "SMOTE", "GICaPS"]
         compare(X, Y, model=PIPE, methods=methods, recalibrate=True, **options)
         compare(X, Y, model=PIPE, methods=methods[:1], **options)
-    else:
+    else:  # forward folds leave too few rows to calibrate around a model's own folds
+        options["recalibrate"] = "auto" if rule == "groups" else False
         compare(X, Y, model=MODELS[model], methods=["SMOTE"], **options)
     assert len({len(asked) for _, asked in SHOWN}) > 1  # inner folds, and outer
     assert any((learnt < 0).any() for learnt, _ in SHOWN)

@@ -9,11 +9,17 @@ from tests.exercises.cases import follow, graded
 
 RIGHT = [
     ("where_they_cross", 0.3),
+    ("share_of_villagers", "B"),
+    ("meet_in_the_middle", [220, 30]),
+    ("no_clear_winner", "(d)"),
     ("worst_distance", lambda rows, kept: directed_hausdorff(rows, kept)[0]),
     ("slip_through", [[4, -3, -5], [6, -3, 5], [5, 7, 0]]),
 ]
 WRONG = [
     ("where_they_cross", 0.2, "Read off"),
+    ("share_of_villagers", "a", "unfair sample"),
+    ("meet_in_the_middle", (144, 144), "takes the median"),
+    ("no_clear_winner", "b", "could hide here"),
     ("worst_distance", lambda rows, kept: rows.std(), "smallest distance"),
     ("slip_through", [[5, 1, 0], [5, -1, 1], [5, -1, -1]], "Spread them out"),
     ("slip_through", [[5, 6, 0], [5, 6, 1], [5, 7, 0]], "surround"),
@@ -67,4 +73,4 @@ def test_choosing_by_angle_keeps_too_many_villagers():
         sampler.fit_resample(X, y)
         kept = sampler.sample_indices_[sampler.sample_indices_ < 300]
         shares.append(np.mean(kept >= 270))
-    assert np.mean(shares) > 1.5 * 30 / 300
+    assert min(shares) > 30 / 300

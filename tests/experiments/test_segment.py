@@ -19,7 +19,7 @@ A, B = np.array([1.0, 2]), np.array([7.0, 5])
 def test_the_pictured_land_is_the_samplers(one_segment, seed):
     others = np.random.default_rng(seed).uniform(-2, 10, size=(seed + 3, 2))
     segment = one_segment(A, B, others, margin=0.2)
-    sampler = GICaPS(land=segment.method, margin=0.2)
+    sampler = GICaPS(land=segment.method, margin=0.2, standardize=False)
     sampler.fit_resample(np.vstack([A, B, others]), [0, 0] + [1] * len(others))
     start, end = sampler.segments_.loc[0, ["land_start", "land_end"]]
     np.testing.assert_allclose(segment.land, [start, end])

@@ -45,7 +45,7 @@ class Sieve:
     """`row_terms @ end_terms.T` is |t|² - 2 c·t + |c|², for each row t and end c.
 
     A row passes if |at|² and |bt|² are below `inside`, and if their difference, which
-    grows with the foot, is below `first` or above `last`. Rounding blurs the product,
+    grows along ab, is below `first` or above `last`. Rounding blurs the product,
     so all three limits are loosened by a bound on its error.
     """
 
