@@ -26,11 +26,10 @@ LAYERS = [
     {"widgets", "exercises", "lesson", "classroom", "cli"},
 ]
 LAYER = {part: number for number, parts in enumerate(LAYERS) for part in parts}
+FILES = {file.relative_to(ROOT) for file in (ROOT / "gicaps_edu").rglob("*.py")}
 MODULES = {
-    ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(
-        ".__init__"
-    ): file
-    for file in (ROOT / "gicaps_edu").rglob("*.py")
+    ".".join(file.with_suffix("").parts).removesuffix(".__init__"): ROOT / file
+    for file in FILES
 }
 PROMISED = {
     words[0]: words[1:]

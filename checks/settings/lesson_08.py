@@ -24,7 +24,7 @@ def each_method_has_a_line(run, methods):
 
 
 def only_small_leaves_are_praised(run, leaf):
-    assert f"a leaf size of {leaf}," in run.said
+    assert f"leaves of {leaf}," in run.said
     assert leaf < 20 or "Smaller leaves do about as well" not in run.said
 
 

@@ -44,10 +44,8 @@ def list_methods(ax: Axes, methods: list[str], *, named: bool) -> None:
 
 def error_bars(ax: Axes, x: ArrayLike, summary: pd.DataFrame, **look: Any) -> None:
     """SMOTE's means from `summarise`, joined by a line, with confidence intervals."""
-    look.setdefault("color", ROLES["smote"].colour)
-    ax.errorbar(
-        x, summary["mean"], summary["high"] - summary["mean"], capsize=6, **look
-    )
+    style: dict[str, Any] = {"color": ROLES["smote"].colour, "capsize": 6} | look
+    ax.errorbar(x, summary["mean"], summary["high"] - summary["mean"], **style)
 
 
 def draw_intervals(ax: Axes, table: pd.DataFrame, *, named: bool) -> None:
