@@ -9,7 +9,7 @@ from typing import Any
 from gicaps_edu import GICaPS, article, measures
 from gicaps_edu.article.scenario import NARROW_HIGH
 from gicaps_edu.experiments.draws import many_draws, summarise
-from gicaps_edu.experiments.overlap import METHODS, STEPS, new_points
+from gicaps_edu.experiments.overlap import METHODS, STEP_LABELS, STEPS, new_points
 
 BY_ROW = 'GICaPS, `shares="row"`'
 FORMATS = {
@@ -47,4 +47,5 @@ if __name__ == "__main__":
         for measure, style in FORMATS.items():
             mean, _, high = summarise(draws, measure, by="method").loc[method]
             cells.append(f"{mean:{style}} ± {high - mean:{style}}")
-        print("|", " | ".join([method, *cells]), "|")
+        label = STEP_LABELS.get(method, method).replace("\n", " ")
+        print("|", " | ".join([label, *cells]), "|")

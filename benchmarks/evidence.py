@@ -10,6 +10,8 @@ import pandas as pd
 
 from gicaps_edu.evaluation.scores import SCORES
 from gicaps_edu.experiments.study import (
+    extra_costs,
+    fair_contest_scores,
     gains_over_families,
     planned_answers,
     study_new_rows,
@@ -23,20 +25,48 @@ SHIPPED_FAMILIES = [
 ]
 
 
-def cells(gains: pd.DataFrame) -> pd.Series:
+def cells(gains: pd.DataFrame, digits: int = 3) -> pd.Series:
     """Each gain as text, in bold if it is clear."""
 
     def cell(row: pd.Series) -> str:
-        text = f"{row['mean']:+z.3f} ± {row['high'] - row['mean']:.3f}"
+        text = f"{row['mean']:+z.{digits}f} ± {row['high'] - row['mean']:.{digits}f}"
         bold = "**" if row["low"] * row["high"] > 0 else ""
         return f"{bold}{text}{bold}".replace("-", "−")
 
     return gains.apply(cell, axis=1)
 
 
-def side_by_side(gains: pd.DataFrame) -> pd.DataFrame:
+def side_by_side(gains: pd.DataFrame, digits: int = 3) -> pd.DataFrame:
     """A column of cells for each value of the index's first level."""
-    return pd.DataFrame({key: cells(gains.loc[key]) for key in gains.index.unique(0)})
+    keys = gains.index.unique(0)
+    return pd.DataFrame({key: cells(gains.loc[key], digits) for key in keys})
+
+
+def calibration_gains(contest: pd.DataFrame) -> pd.DataFrame:
+    """Question 8: each Brier score, minus the calibrated plain model's."""
+    compared = ~contest["method"].isin(["No model", "Threshold 0.5"])
+    return gains_over_families(contest[compared], "brier")
+
+
+def contest_tables() -> dict[str, pd.DataFrame]:
+    """Questions 7 and 8, and then the cost of 10 within each learner or group."""
+    contest = fair_contest_scores()
+    fair = side_by_side(extra_costs(contest), 1).add_prefix("7. c = ").add_suffix(", %")
+    fair["8. Brier score"] = cells(calibration_gains(contest), 4)
+    parts = dict(list(contest.groupby("learner", sort=False)))
+    parts["Without the shipped sets' families"] = without_shipped(contest)
+    by_part = {
+        name: cells(extra_costs(rows).loc[10], 1) for name, rows in parts.items()
+    }
+    samplers = ["Random oversampling", "SMOTE", "GICaPS"]
+    return {
+        "fair": fair.fillna("").rename_axis("Method"),
+        "fair by learner": pd.DataFrame(by_part).T[samplers].rename_axis("c = 10, %"),
+    }
+
+
+def without_shipped(scores: pd.DataFrame) -> pd.DataFrame:
+    return scores[~scores["family"].isin(SHIPPED_FAMILIES)]
 
 
 def headlines(answers: dict[str, pd.DataFrame]) -> pd.Series:
@@ -59,16 +89,16 @@ def tables() -> dict[str, pd.DataFrame]:
     """The page's tables, as text."""
     scores, new_rows = study_scores(), study_new_rows()
     answers = planned_answers(scores)
-    others = planned_answers(scores[~scores["family"].isin(SHIPPED_FAMILIES)])
+    others = planned_answers(without_shipped(scores))
     methods = {
         "1. Average precision": answers["ranking"],
         "3. F1, minus the tuned threshold's": answers["calls"],
         "5. Brier score": answers["risks"],
-        "Recall (found)": gains_over_families(scores, "recall"),
+        "Recall (exploratory)": gains_over_families(scores, "recall"),
     }
     when = side_by_side(answers["when"])
     when.insert(0, "Families", answers["when"].loc["SMOTE", "families"])
-    return {
+    return contest_tables() | {
         "methods": pd.DataFrame(
             {title: cells(gains) for title, gains in methods.items()},
             index=answers["cost"].index.unique(1).rename("Method"),
@@ -76,9 +106,7 @@ def tables() -> dict[str, pd.DataFrame]:
         "place": side_by_side(answers["place"])
         .rename(columns=SCORES)
         .rename_axis("Difference"),
-        "cost": side_by_side(answers["cost"])
-        .add_prefix("A miss costs ")
-        .rename_axis("Method"),
+        "cost": side_by_side(answers["cost"]).add_prefix("c = ").rename_axis("Method"),
         "when": when.rename_axis("Group"),
         "shipped": pd.DataFrame(
             {"All families": headlines(answers), "Without those ten": headlines(others)}

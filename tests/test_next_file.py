@@ -4,6 +4,8 @@ The oracle is the probability that each row gets within the training file.
 """
 
 import warnings
+from functools import partial
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -97,38 +99,38 @@ def subsets(table, rng):
 
 
 @pytest.mark.filterwarnings("ignore:The file is not UTF-8", "ignore:Column .* in train")
-@pytest.mark.parametrize("name", COLUMNS)
+@pytest.mark.parametrize(("name", "form"), list(zip(COLUMNS, cycle(FORMS))))
 def test_any_rows_of_the_training_file_get_their_probability_or_the_stop(
-    name, tmp_path
+    name, form, tmp_path
 ):
-    column, place = COLUMNS[name], list(COLUMNS).index(name)
-    rng = np.random.default_rng(place)
-    table = make(column.values, rng)
-    for form in [list(FORMS.values())[place % len(FORMS)]]:
-        told = {"encoding": form["encoding"]} if form and "encoding" in form else {}
-        path = write(table, tmp_path / "train", form)
-        tidied = tidy(*read_table(path, "label", **column.options, **told))
-        tidied = tidied.within({"c": column.within}) if column.within else tidied
-        model = RemedyClassifier().fit(tidied.X, tidied.y)
-        expected = model.predict_proba(tidied.X)
-        assert "c" in tidied.X
+    """Each kind of column in one form. The checks try it in every form."""
+    assert_read_as_in_training(name, FORMS[form], tmp_path)
 
-        for rows in subsets(table, rng):
-            path = write(table.iloc[rows, :-1], tmp_path / "next", form)
-            like = model.predict_proba(read_table(path, None, like=model)[0])
-            np.testing.assert_allclose(like, expected[rows], rtol=1e-9)
-            for read in (
-                lambda p=path: read_table(p, None)[0],
-                lambda p=path, f=form: (
-                    pd.read_csv(p, **f) if f else pd.read_excel(p, engine="calamine")
-                ),
-            ):
-                try:
-                    found = model.predict_proba(read())
-                except ValueError as stop:
-                    assert "'c'" in str(stop) and "like=model" in str(stop)
-                else:
-                    np.testing.assert_allclose(found, expected[rows], rtol=1e-9)
+
+def assert_read_as_in_training(name, form, folder):
+    column, rng = COLUMNS[name], np.random.default_rng(list(COLUMNS).index(name))
+    table = make(column.values, rng)
+    told = {"encoding": form["encoding"]} if form and "encoding" in form else {}
+    path = write(table, folder / "train", form)
+    tidied = tidy(*read_table(path, "label", **column.options, **told))
+    tidied = tidied.within({"c": column.within}) if column.within else tidied
+    model = RemedyClassifier().fit(tidied.X, tidied.y)
+    expected = model.predict_proba(tidied.X)
+    assert "c" in tidied.X
+
+    by_pandas = partial(pd.read_excel, engine="calamine")
+    by_pandas = partial(pd.read_csv, **form) if form else by_pandas
+    for rows in subsets(table, rng):
+        path = write(table.iloc[rows, :-1], folder / "next", form)
+        like = model.predict_proba(read_table(path, None, like=model)[0])
+        np.testing.assert_allclose(like, expected[rows], rtol=1e-9)
+        for read in by_pandas, lambda path: read_table(path, None)[0]:
+            try:
+                found = model.predict_proba(read(path))
+            except ValueError as stop:
+                assert "'c'" in str(stop) and "like=model" in str(stop)
+            else:
+                np.testing.assert_allclose(found, expected[rows], rtol=1e-9)
 
 
 @pytest.fixture
@@ -170,6 +172,15 @@ def test_what_is_not_lost_needs_no_stop(trained, values, options, given, meant):
 def test_categories_that_training_plainly_tells_apart_stay_apart(trained):
     model = trained(["a", "A", "b"])
     assert risk(model, "a") != risk(model, "A")
+
+
+@pytest.mark.parametrize("option", [{"keep": "c"}, {"skip": "category spelling"}])
+def test_spellings_stay_apart_if_the_user_says_so(option):
+    table = make(["North", "NORTH", "South"], np.random.default_rng(0))
+    train, _ = tidy(table[["size", "c"]], table["label"], **option).split()
+    model = RemedyClassifier().fit(train.X, train.y)
+    assert risk(model, "North") != risk(model, "NORTH")
+    assert risk(model, "South") == risk(model, "SOUTH")
 
 
 def test_a_lost_spelling_stops_and_names_both(trained):

@@ -125,7 +125,8 @@ def _feature(column: Column, values: pd.Series, may_go: bool) -> Column:
     if column.kind is Kind.ID:
         column = column._replace(kind=Kind.WHOLE)
     if column.kind.is_text and _is_hashable(values):
-        column = column._replace(kind=Kind.TEXT, categories=_categories(values))
+        categories = _categories(values, column.as_spelt)
+        column = column._replace(kind=Kind.TEXT, categories=categories)
     return column._replace(role="feature")
 
 
@@ -296,7 +297,7 @@ def _spellings(column: Column, values: pd.Series) -> Finding | None:
     return Finding("category spelling", text, fixed)
 
 
-def _categories(values: pd.Series) -> tuple[Any, ...]:
+def _categories(values: pd.Series, as_spelt: bool = False) -> tuple[Any, ...]:
     """The values, commonest first. Spellings of one count as the commonest of them."""
     sizes = values.astype(object).value_counts(sort=False)
     sizes = sizes.sort_values(ascending=False, kind="stable")
@@ -314,7 +315,7 @@ def _categories(values: pd.Series) -> tuple[Any, ...]:
         usual = all(
             t in (t.lower(), t.upper(), t.title(), t.capitalize()) for t in common
         )
-        if len(common) > 1 and (short or not usual):
+        if as_spelt or (len(common) > 1 and (short or not usual)):
             found += {as_text(value): value for value in reversed(alike)}.values()
         else:
             found.append(next(iter(alike)))

@@ -46,6 +46,7 @@ class Column(NamedTuple):
     missing: tuple[str, ...] = ()  # besides the usual words
     limits: tuple[float, float] | None = None
     categories: tuple[Any, ...] = ()  # learnt in `fit`
+    as_spelt: bool = False  # the user wants North and NORTH to stay apart
     note: str = ""  # what `fit` and `compare` tell the user of it
 
     def read(self, values: pd.Series) -> pd.Series:

@@ -55,7 +55,7 @@ def draw_intervals(ax: Axes, table: pd.DataFrame, *, named: bool) -> None:
         face = "white" if row["low"] <= 0 <= row["high"] else colour
         ends = row[["low", "high"]]
         ax.plot(ends, [place, place], "|-", color=colour, lw=2.5, ms=14, mew=1.5)
-        ax.plot(row["mean"], place, marker, color=colour, mfc=face, ms=10, mew=1.5)
+        ax.plot(row["mean"], place, marker, color=colour, mfc=face, ms=12, mew=1)
     list_methods(ax, list(table.index), named=named)
 
 

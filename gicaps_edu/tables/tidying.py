@@ -115,9 +115,13 @@ def tidy(
             table = table._read_again("infinite", column, text)
     if table.X.empty:
         raise ValueError(f"No feature is left. Name some in keep=.\n{table.decisions}")
-    features = (one for one in table.schema if one.name in table.X)
-    table = table._recorded(*(one._replace(role="feature") for one in features))
-    return _lone_groups(table)
+    as_spelt = keep if "category spelling" in wanted else list(table.X)
+    features = (
+        one._replace(role="feature", as_spelt=one.name in as_spelt)
+        for one in table.schema
+        if one.name in table.X
+    )
+    return _lone_groups(table._recorded(*features))
 
 
 def _among(names: Iterable[Any], known: Iterable[Any], what: str) -> list[Any]:

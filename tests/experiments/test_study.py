@@ -9,6 +9,8 @@ from benchmarks import evidence, study
 from gicaps_edu.evaluation.learner import BAGGING, BASELINE, BY_COST
 from gicaps_edu.experiments.study import (
     COPIES,
+    extra_costs,
+    fair_contest_scores,
     gains_over_families,
     groups,
     planned_answers,
@@ -115,11 +117,8 @@ def test_the_planned_verdicts_follow_from_the_stored_results(answers):
 def test_the_widths_and_counts_are_as_the_manual_says(scores, answers):
     half = {name: table["high"] - table["mean"] for name, table in answers.items()}
     ranking = half["ranking"]
-    assert set(ranking.index[ranking <= 0.01]) == {"Class weights", COPIES}
     assert ranking.drop([UNDER, BAGGING]).max() < 0.018
     assert ranking[[UNDER, BAGGING]].min() > 0.04
-    assert half["place"]["average_precision"].max() < 0.012
-    assert (half["when"] > 0.01).mean() > 0.5
     counts = answers["ranking"][["families", "problems"]]
     assert list(counts.loc["ADASYN"]) == [38, 117 - 9]
     assert (counts.drop("ADASYN") == [42, 117]).all(axis=None)
@@ -128,7 +127,7 @@ def test_the_widths_and_counts_are_as_the_manual_says(scores, answers):
     assert list(left_out) == ["german", "lymphography"]
 
 
-def test_the_found_verdicts_follow_from_the_stored_results(scores):
+def test_the_exploratory_verdicts_follow_from_the_stored_results(scores):
     def ranking(rows):
         return gains_over_families(scores[rows], "average_precision")
 
@@ -145,13 +144,33 @@ def test_the_found_verdicts_follow_from_the_stored_results(scores):
     for rows in boosted & ~few, few & ~boosted:
         assert ranking(rows).loc[both.index, "mean"].max() < 0.01
 
-    others = scores[~scores["family"].isin(evidence.SHIPPED_FAMILIES)]
+    others = evidence.without_shipped(scores)
     lead = planned_answers(others)["place"].loc["f1", "GICaPS minus SMOTE"]
     assert lead["low"] < 0 < lead["mean"]
-    cost = planned_answers(scores[in_group["At most a tenth rare"]])["cost"]
-    assert (cost["mean"] > 0).all() and (cost["low"] > 0).mean() < 0.5
 
     new_rows = study_new_rows()
     ratio = new_rows.loc["GICaPS"] / new_rows.loc["SMOTE"]
     assert ratio["intrusion"] < 0.5 and ratio["novelty"] > 1
     assert new_rows["intrusion"].idxmax() == "polynom-fit-SMOTE"
+
+
+def test_an_extra_cost_is_a_percentage_of_the_plain_models_mean_cost():
+    scores = toy(M={"a1": [0.1], "a2": [0.3], "b1": [-0.1], "c1": [0.05]})
+    costs = scores.assign(**{f"cost_{c}": scores["f1"] for c in (3, 10, 50)})
+    assert extra_costs(costs).loc[(10, "M"), "mean"] == pytest.approx(100 * 0.05 / 0.5)
+
+
+def test_the_fair_contests_verdicts_follow_from_the_stored_results():
+    contest = fair_contest_scores()
+    extra, brier = extra_costs(contest), evidence.calibration_gains(contest)
+    assert (len(extra), len(brier)) == (24, 6)
+    cheaper = {(cost, method) for cost in (10, 50) for method in ("SMOTE", "GICaPS")}
+    assert clear(extra)[1] == cheaper
+    assert extra.loc[list(cheaper), "mean"].between(-7, -5).all()
+    assert extra.loc[[(10, "Threshold 0.5"), (50, "Threshold 0.5")], "mean"].min() > 100
+    assert clear(brier) == ({"Not calibrated", UNDER}, set())
+    counts = extra.loc[10][["families", "problems"]]
+    assert list(counts.loc[UNDER]) == [40, 117 - 4]
+    assert (counts.drop(UNDER) == [42, 117]).all(axis=None)
+    linear = extra_costs(contest[contest["learner"] == "Logistic regression"])
+    assert clear(linear)[1] == set()

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks import study
+from benchmarks import fair_contest, study
 from gicaps_edu import _progress, load_dataset
 from gicaps_edu.experiments.study import stored
 
@@ -43,6 +43,13 @@ def test_every_method_but_the_rivals_comes_out_again_with_logistic_regression():
     new_rows = study.measure_new_rows(*load(problem), study.OURS)
     assert len(new_rows) == 6
     assert_stored(new_rows, "study_new_rows", problem, "method", 2e-3)
+
+
+def test_the_fair_contest_comes_out_again_with_logistic_regression():
+    problem = "winequality_red_4"
+    scores = fair_contest.contest(*load(problem), ["Logistic regression"])
+    assert len(scores) == 9
+    assert_stored(scores, "study_fair_contest", problem, ["learner", "method"], 2e-3)
 
 
 def test_the_forests_scores_come_out_again(monkeypatch):
