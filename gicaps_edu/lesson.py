@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import sklearn
+from IPython import get_ipython
 from IPython.display import display
 from IPython.utils.capture import capture_output
 from markdown_it import MarkdownIt
@@ -43,6 +44,8 @@ def set_up() -> None:
     np.set_printoptions(precision=3, suppress=True, legacy="1.25")
     pd.set_option("display.precision", 3, "display.max_columns", 40)
     sklearn.set_config(display="text")
+    if shell := get_ipython():  # so that your own figures are sharp on a projector
+        shell.run_line_magic("config", "InlineBackend.figure_formats = ['retina']")
 
 
 def say(markdown: str) -> None:

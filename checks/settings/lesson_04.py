@@ -15,7 +15,7 @@ def land_is_the_articles(run, value):
 
 
 def angle_is_right(run, t):
-    assert f"u = {(t[0] - 1) / 4:g}, " in run.said and "· ab = 0" in run.said
+    assert f"u = {(t[0] - 1) / 4:g}, " in run.said and "· ab = 0.00" in run.said
 
 
 PAIRS = [f"{a}, {300 + (a + 3) % 10}" for a in range(300, 310)]

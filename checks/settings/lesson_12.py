@@ -11,7 +11,8 @@ def every_rule_agrees_with_the_library(run, _):
 
 def few_neighbours_see_no_border(run, m):
     every_rule_agrees_with_the_library(run, m)
-    assert (f"among its {m} neighbours" in run.said) == (m >= 4)
+    said = f"among its {m} neighbours" in run.said
+    assert said == (m == 8)  # with 20, the false positive rate no longer rises
 
 
 def the_sizes_are_the_learners(run, sizes):
@@ -21,7 +22,7 @@ def the_sizes_are_the_learners(run, sizes):
 
 CHANGES = [
     *vary("seed = 0", "seed = {}", [1, 2, 3], every_rule_agrees_with_the_library, FEW),
-    *vary("m = 10", "m = {}", [2, 3, 20], few_neighbours_see_no_border, FEW),
+    *vary("m = 10", "m = {}", [2, 3, 8, 20], few_neighbours_see_no_border, FEW),
     *vary("12, 120", "{}", [(8, 200), (120, 12)], the_sizes_are_the_learners, FEW),
     Change(
         {'strategy = "auto"': 'strategy = "all"', **FEW},

@@ -33,7 +33,10 @@ LIKE = "Read the file with read_table(path, label=None, like=model)."
 
 
 class Column(NamedTuple):
-    """What one column is for, and how what is written in it becomes a value."""
+    """What one column is for, and how what is written in it becomes a value.
+
+    Saved models hold the fields by position, so a new one goes last.
+    """
 
     name: Any
     kind: Kind
@@ -317,11 +320,6 @@ def recorded(table: pd.DataFrame) -> Schema:
         for one in old.values()
     )
     return Schema([*held, *gone])
-
-
-def kinds_of(table: pd.DataFrame) -> list[Kind]:
-    """Each column's kind, in order."""
-    return [column.kind for column in recorded(table)][: table.shape[1]]
 
 
 def matching_names(given: Any, wanted: list[Any]) -> dict[Any, Any]:

@@ -53,18 +53,16 @@ class Contest:
         if len(self.off_goal) < self.folds.shape[1]:
             self.folds = self.folds.drop(columns=self.off_goal)
 
-        above_chance = [method for method in self.folds if self._beats_rules(method)]
-        # Passing that test may be luck, so it never outweighs a better mean.
+        # A simpler method gives way only to one with a better mean.
         means = self.folds.mean() * (-1 if score in LOSSES else 1)
-        bar = means[above_chance].max() if above_chance else -np.inf
-        self.rivals = [m for m in self.folds if m in above_chance or means[m] > bar]
-        # There always is one, since nothing beats the method with the best mean.
-        self.choice = next(
+        ranked = [
             method
-            for method in self.rivals
-            if not any(self._beats(other, self.folds[method]) for other in self.rivals)
-        )
-        self.beats_chance = self.choice in above_chance
+            for method in means.cummax().drop_duplicates().index
+            if not any(self._beats(other, self.folds[method]) for other in self.folds)
+        ]
+        # There always is one, since nothing beats the method with the best mean.
+        above_chance = next(filter(self._beats_rules, ranked), None)
+        self.choice, self.beats_chance = above_chance or ranked[0], bool(above_chance)
 
     @cached_property
     def best_rule(self) -> tuple[str, float]:
@@ -222,8 +220,9 @@ class Contest:
     def _of_others(self) -> list[str]:
         others = [method for method in self.folds if method != self.choice]
         worse = [m for m in others if self._beats(self.choice, self.folds[m])]
-        alike = [m for m in others if m not in worse and m in self.rivals]
-        doubtful = [m for m in others if m not in (*worse, *alike)]
+        simpler = [m for m in self.folds.loc[:, : self.choice] if m in others]
+        passed_over = [m for m in simpler if m not in worse]
+        alike = [m for m in others if m not in (*worse, *simpler)]
         means, sentences = self.folds.mean(), []
         for methods, sentence in [
             (worse, f"Its {self.name} is clearly better than that of {{}}."),
@@ -232,7 +231,7 @@ class Contest:
                 f"There is no clear difference in {self.name} from {{}}, so the "
                 "simplest method is chosen.",
             ),
-            (doubtful, "Not clearly worse, but not clearly above chance either: {}."),
+            (passed_over, "Simpler, but on weaker evidence: {}."),
         ]:
             if methods:
                 listed = listing((f"“{m}” ({means[m]:.3g})" for m in methods), most=12)
