@@ -44,7 +44,7 @@ def test_a_model_that_reads_categories_gets_the_users_columns(make):
     model = RemedyClassifier(make()).fit(table, Y)
     np.testing.assert_allclose(model.predict_proba(table), expected, atol=1e-6)
     for method in "SMOTE", "GICaPS", "Class weights":
-        model = RemedyClassifier(make(), method=method).fit(X, Y)
+        model = RemedyClassifier(make(), method=method, recalibrate=False).fit(X, Y)
         assert list(model.model_.feature_names_in_) == list(X)
         risks = model.predict_proba(X.replace("south", "unseen"))
         assert risks[:, 0].mean() > expected[:, 0].mean()

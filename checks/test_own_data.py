@@ -153,12 +153,11 @@ def test_named_groups_limits_and_the_options_of_reading_and_tidying(tmp_path):
 
 def test_a_questionnaire_whose_equal_rows_are_separate_people(tmp_path):
     made = generate("questionnaire", seed=3)
-    edits = {"split(random_state=0)": "split(random_state=0, equal_together=False)"}
-    edits |= two_lines(made, tmp_path) | STRAIGHT | SMOTE
-    lesson = run_lesson(tmp_path, edits)
+    lesson = run_lesson(tmp_path, two_lines(made, tmp_path) | STRAIGHT | SMOTE)
     test = pd.read_csv(lesson["saved"]["test.csv"])
     assert len(test.iloc[:, :4].drop_duplicates()) == 16
     assert len(test) + len(lesson["train"].X) == len(made.table)
+    assert lesson["decision"].last_check.counts.to_numpy().sum() == len(test)
 
 
 def test_six_classes_odd_names_and_a_saved_index(tmp_path):

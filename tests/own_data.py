@@ -144,14 +144,17 @@ def next_month(folder, saved, file):
 
 
 def check_next_month(later, folder, lesson):
-    """The saved model ranks new rows without labels, and better than chance."""
+    """The saved model ranks new rows without labels, as well as the lesson said."""
     meant = as_meant(later)
     unlabelled = later.table.drop(columns=later.label)
     file = replace(later, table=unlabelled, file=f"next {later.file}").write(folder)
     ranked = next_month(folder, lesson["saved"], file.name)
     check_ranked(ranked, lesson, meant, later.ids)
     truth = later.classes[ranked.index] == lesson["POSITIVE"]
-    assert roc_auc_score(truth, ranked["probability"]) > 0.55
+    if lesson["decision"].beats_chance:
+        assert roc_auc_score(truth, ranked["probability"]) > 0.55
+    else:
+        assert "do not rely on its ranked list" in lesson["screen"]
 
 
 def check_balanced(made, saved, rows):

@@ -224,13 +224,15 @@ def _equal_by_chance(X: pd.DataFrame, classes: Indices, copies: Indices) -> bool
 
     Then equal rows are separate cases, and a class could not be split otherwise.
     """
-    crowded = _crowded(classes, np.arange(len(X)), copies)
-    if not crowded.any():
-        return False
     # Copies of one case would have one label.
     disagree = pd.Series(classes).groupby(copies).transform("nunique") > 1
+    crowded = _crowded(classes, np.arange(len(X)), copies)
+    if crowded[classes[disagree]].any():
+        return True
+    if not crowded.any() and disagree.mean() < 0.5:
+        return False
     possible = np.log([_count(identical_rows(one)) for _, one in X.items()]).sum()
-    return bool(crowded[classes[disagree]].any() or possible < np.log(len(X)))
+    return bool(possible < np.log(len(X)))
 
 
 def _crowded(classes: Indices, before: Indices, after: Indices) -> Mask:

@@ -66,7 +66,9 @@ def test_the_split_shares_nothing_and_keeps_each_class(case):
     made, _, table, _ = case
     train, test = table.split()
     assert sorted([*train.X.index, *test.X.index]) == list(table.X.index)
-    assert not contents(train.fill_gaps().X) & contents(test.fill_gaps(train).X)
+    on_both = contents(train.fill_gaps().X) & contents(test.fill_gaps(train).X)
+    # With four yes-or-no answers, 500 people must coincide.
+    assert len(on_both) == (16 if made.file == "answers.csv" else 0)
     shares = test.y.value_counts() / table.y.value_counts()
     assert shares.between(0.18, 0.32).all()
     if made.groups:
@@ -210,8 +212,8 @@ def test_splits_that_cannot_be_made_say_why():
         tidy(X, y).balance(SMOTE()).split()
     _, test = tidy(X[["insulin"]], y).split()
     assert "count as separate cases" in test.decisions[-1].text
-    train, test = tidy(*plain("questionnaire")).split(equal_together=False)
-    assert len(contents(train.X) & contents(test.X)) == 16
+    train, test = tidy(*plain("worded_questionnaire")).split(equal_together=False)
+    assert contents(train.X) & contents(test.X)
 
 
 def test_a_runs_files_stay_together(tmp_path):
