@@ -1,4 +1,4 @@
-"""`read_table` beside pandas, as the tables of docs/files.md.
+"""`read_table` beside pandas, as in docs/speed.md.
 
 uv run python benchmarks/files.py            100,000 rows; needs LibreOffice
 uv run python benchmarks/files.py --large    the memory for 3 million rows, too
