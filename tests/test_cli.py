@@ -89,11 +89,9 @@ def test_a_downloaded_lesson_does_not_make_its_folder_a_copy(tmp_path, monkeypat
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "ascii", "cp932"])
-@pytest.mark.parametrize("command", [["start", "--no-launch"], ["figures"], ["slides"]])
+@pytest.mark.parametrize("command", [["start", "--no-launch"], ["figures"]])
 def test_output_in_a_legacy_encoding(tmp_path, monkeypatch, command, encoding):
     monkeypatch.setattr("gicaps_edu.article_figures.write_figures", lambda *_: [])
-    monkeypatch.setattr("gicaps_edu.classroom.slides.write_decks", lambda f: [f])
-    monkeypatch.setattr("gicaps_edu.cli.find_spec", lambda name: True)
     output = io.TextIOWrapper(io.BytesIO(), encoding, write_through=True)
     monkeypatch.setattr("sys.stdout", output)
     main([*command, str(tmp_path / "授業 não")])

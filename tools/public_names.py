@@ -7,6 +7,8 @@ import inspect
 import pkgutil
 from collections.abc import Iterator
 from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -17,8 +19,9 @@ def public_modules() -> Iterator[ModuleType]:
     """Every module that has an `__all__`."""
     yield gicaps_edu
     for found in pkgutil.walk_packages(gicaps_edu.__path__, "gicaps_edu."):
-        if hasattr(module := import_module(found.name), "__all__"):
-            yield module
+        # Read before importing: a private module may need an extra.
+        if "\n__all__ = " in Path(find_spec(found.name).origin).read_text("utf-8"):
+            yield import_module(found.name)
 
 
 def parameters(thing: Any) -> list[str]:

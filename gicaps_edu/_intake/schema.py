@@ -158,6 +158,8 @@ class Column(NamedTuple):
         return read_dates(texts, self.date_format)
 
     def _text(self, values: pd.Series) -> pd.Series:
+        if values.dtype.kind in "mM":  # which a user's own Pipeline reads
+            return values
         if not self.categories:
             gone = values.isin(["", *self.missing, *(() if self.stated else MISSING)])
             return values.mask(gone) if gone.any() else values

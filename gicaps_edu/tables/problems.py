@@ -124,7 +124,7 @@ def slips(y: pd.Series) -> Iterator[tuple[str, Mask]]:
     """A sentence and the rows, for "ill." beside "ill", or "N" beside "No"."""
     sizes = class_sizes(y)
     labels = sizes[[isinstance(label, str) for label in sizes.index]].nlargest(50)
-    for usual, odd in combinations(labels.index, 2):
+    for usual, odd in combinations(map(str, labels.index), 2):
         a, b = plain(usual), plain(odd)
         is_initial = b.isalpha() and b == a[:1] and labels[odd] <= labels[usual] / 10
         if a != b and (is_initial or a.rstrip(".,;:!?") == b.rstrip(".,;:!?") != ""):

@@ -263,7 +263,7 @@ def test_training_rows_cannot_test(chosen):
         with pytest.raises(ValueError, match="used to choose or to train"):
             decision.checked(*given)
     test = decision.checked(model, X[599:], y[599:]).last_check
-    assert test.counts.sum(axis=None) == 300 and "Left out: 1 row" in test.summary[-1]
+    assert test.counts.to_numpy().sum() == 300 and "Left out: 1 row" in test.summary[-1]
 
 
 @pytest.mark.parametrize("values", [2, 8])
@@ -275,7 +275,7 @@ def test_rows_that_are_equal_by_coincidence_can_test(values):
     model = decision.classifier().fit(X[:600], y[:600])
     new = sum(row not in X[:600].tolist() for row in X[600:].tolist())
     counts = decision.checked(model, X[600:], y[600:]).last_check.counts
-    assert counts.sum(axis=None) == (200 if values == 2 else new)
+    assert counts.to_numpy().sum() == (200 if values == 2 else new)
     with pytest.raises(ValueError, match="used to choose or to train"):
         decision.checked(model, X[:600], y[:600])
 

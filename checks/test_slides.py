@@ -1,4 +1,4 @@
-"""What goes on which slide. How it looks is checked in a browser, under checks/."""
+"""What goes on which slide. How it looks is checked in browser/test_decks.py."""
 
 import re
 from base64 import b64encode
