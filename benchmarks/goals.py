@@ -2,7 +2,7 @@
 
     uv run python -m benchmarks.goals
 
-It prints the tables of docs/model.md, in about five minutes.
+It prints the tables of docs/model.md.
 """
 
 import numpy as np

@@ -2,7 +2,7 @@
 
 uv run python benchmarks/speed.py [main] [more] [shipped] [lesson] [under]
 
-With no argument it runs all but `under`, in about five minutes.
+With no argument it runs all but `under`.
 """
 
 import argparse
