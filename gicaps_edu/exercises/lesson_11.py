@@ -1,4 +1,4 @@
-"""Exercises of lesson 11: what a model learns from new points."""
+"""Exercises of lesson 11: what a model learns from synthetic samples."""
 
 from functools import partial
 from typing import Any

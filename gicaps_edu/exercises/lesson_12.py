@@ -34,7 +34,7 @@ def _judge_wrong_labels(answer: ArrayLike) -> Fault:
     y = np.repeat([0, 1], [len(majority), len(cluster) + len(wrong)])
     if in_danger(X, y).any():
         return None
-    return "no point in danger, so no new points", (
+    return "no point in danger, so no synthetic samples", (
         "A point is noise only if all ten of its neighbours are majority. Put two "
         "wrong labels side by side."
     )
@@ -92,7 +92,7 @@ def _judge_wards(balance: Function) -> Fault:
 EXERCISES: list[Exercise] = [
     Predict(
         name="adasyn_counts",
-        question="0, 1, 2 and 5 majority neighbours out of 5; 80 new points",
+        question="0, 1, 2 and 5 majority neighbours out of 5; 80 synthetic samples",
         solution="""
             # The shares are 0, 0.2, 0.4 and 1, which add up to 1.6.
             # The outlier has 1 / 1.6 of that, so it starts 50 of the 80 points.

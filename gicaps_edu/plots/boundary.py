@@ -91,7 +91,8 @@ def plot_boundaries(
             low, high = square
             corners = [low, high, high, low], [low, low, high, high]
             ax.fill(*corners, fill=False, edgecolor=INK, zorder=4, label="Overlap")
-        facts = f"{len(learnt.new)} new points, {share:.0%} of the picture is shaded"
+        n_new = len(learnt.new)
+        facts = f"{n_new} synthetic samples, {share:.0%} of the picture is shaded"
         rates = ""
         if learnt.shape:
             recall, fpr = learnt.rates()

@@ -22,7 +22,7 @@ def test_drawing_makes_a_shape_your_own_and_undo_brings_anything_back(playground
     assert np.array_equal(sheet.dots, np.c_[X.clip(0, 500), y])
     sheet.dots = drawing = [*sheet.dots, [50, 450, 1]]
     assert shape.value == OWN
-    assert "SMOTE: 227 new points" in playground._caption.value
+    assert "SMOTE: 227 synthetic samples" in playground._caption.value
     assert "recall" not in playground._caption.value
     shape.value = "ring"
     playground._undo()
