@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 
+from gicaps_edu._intake.wording import counted
 from gicaps_edu.experiments.boundary import Learnt
 from gicaps_edu.experiments.shapes import LIMITS
 from gicaps_edu.plots.intervals import METHOD_ROLES
@@ -91,8 +92,8 @@ def plot_boundaries(
             low, high = square
             corners = [low, high, high, low], [low, low, high, high]
             ax.fill(*corners, fill=False, edgecolor=INK, zorder=4, label="Overlap")
-        n_new = len(learnt.new)
-        facts = f"{n_new} synthetic samples, {share:.0%} of the picture is shaded"
+        added = counted(len(learnt.new), "synthetic sample")
+        facts = f"{added}, {share:.0%} of the picture is shaded"
         rates = ""
         if learnt.shape:
             recall, fpr = learnt.rates()

@@ -59,5 +59,6 @@ def test_the_fewest_points_will_do_mixed_or_apart(playground, method, model, cen
     playground._controls["model"].value = model
     playground.sheet.dots = cloud(0, 7, 150) + cloud(1, 6, centre)
     assert (
-        f"{method}: {int(method != 'Class weights')} new" in playground._caption.value
+        f"{method}: {int(method != 'Class weights')} synthetic"
+        in playground._caption.value
     )
