@@ -224,6 +224,8 @@ def _equal_by_chance(X: pd.DataFrame, classes: Indices, copies: Indices) -> bool
 
     Then equal rows are separate cases, and a class could not be split otherwise.
     """
+    if _count(copies) == len(X):
+        return False
     # Copies of one case would have one label.
     disagree = pd.Series(classes).groupby(copies).transform("nunique") > 1
     crowded = _crowded(classes, np.arange(len(X)), copies)

@@ -220,7 +220,7 @@ class Contest:
     def _of_others(self) -> list[str]:
         others = [method for method in self.folds if method != self.choice]
         worse = [m for m in others if self._beats(self.choice, self.folds[m])]
-        simpler = [m for m in self.folds.loc[:, : self.choice] if m in others]
+        simpler = others[: list(self.folds).index(self.choice)]
         passed_over = [m for m in simpler if m not in worse]
         alike = [m for m in others if m not in (*worse, *simpler)]
         means, sentences = self.folds.mean(), []

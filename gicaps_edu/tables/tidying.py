@@ -115,9 +115,9 @@ def tidy(
             table = table._read_again("infinite", column, text)
     if table.X.empty:
         raise ValueError(f"No feature is left. Name some in keep=.\n{table.decisions}")
-    as_spelt = keep if "category spelling" in wanted else list(table.X)
+    all_as_spelt = "category spelling" not in wanted
     features = (
-        one._replace(role="feature", as_spelt=one.name in as_spelt)
+        one._replace(role="feature", as_spelt=all_as_spelt or one.name in keep)
         for one in table.schema
         if one.name in table.X
     )

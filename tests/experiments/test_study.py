@@ -115,8 +115,7 @@ def test_the_planned_verdicts_follow_from_the_stored_results(answers):
 
 
 def test_the_widths_and_counts_are_as_the_manual_says(scores, answers):
-    half = {name: table["high"] - table["mean"] for name, table in answers.items()}
-    ranking = half["ranking"]
+    ranking = answers["ranking"]["high"] - answers["ranking"]["mean"]
     assert ranking.drop([UNDER, BAGGING]).max() < 0.018
     assert ranking[[UNDER, BAGGING]].min() > 0.04
     counts = answers["ranking"][["families", "problems"]]
