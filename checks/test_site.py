@@ -71,8 +71,11 @@ def test_every_page_fits_a_phone_with_its_formulas_and_pictures(visit, site, pag
         assert page.evaluate(CUT_OFF) == [], file.name
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE, file.name
         for image in page.locator("article img:not([hidden])").all():
-            alt = image.get_attribute("alt")  # Japanese has no spaces to count words by
-            assert len(alt.split() if alt.isascii() else alt) >= 8, file.name
+            alt = image.get_attribute("alt")
+            if file.stem.endswith("_ja"):  # Japanese has no spaces to count words by
+                assert len(alt) >= 20, file.name
+            else:
+                assert len(alt.split()) >= 8, file.name
             assert image.bounding_box()["width"] > PHONE / 2, file.name
 
 

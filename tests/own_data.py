@@ -144,17 +144,17 @@ def next_month(folder, saved, file):
 
 
 def check_next_month(later, folder, lesson):
-    """The saved model ranks new rows without labels, as well as the lesson said."""
+    """The saved model ranks new rows without labels, and better than chance."""
     meant = as_meant(later)
     unlabelled = later.table.drop(columns=later.label)
     file = replace(later, table=unlabelled, file=f"next {later.file}").write(folder)
     ranked = next_month(folder, lesson["saved"], file.name)
     check_ranked(ranked, lesson, meant, later.ids)
     truth = later.classes[ranked.index] == lesson["POSITIVE"]
-    if lesson["decision"].beats_chance:
-        assert roc_auc_score(truth, ranked["probability"]) > 0.55
-    else:
+    if later.file == "clinic.csv":  # its one weak feature is too little to learn from
         assert "do not rely on its ranked list" in lesson["screen"]
+    else:
+        assert roc_auc_score(truth, ranked["probability"]) > 0.55
 
 
 def check_balanced(made, saved, rows):

@@ -1,6 +1,8 @@
 import errno
 import io
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -89,9 +91,12 @@ def test_a_downloaded_lesson_does_not_make_its_folder_a_copy(tmp_path, monkeypat
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "ascii", "cp932"])
-@pytest.mark.parametrize("command", [["start", "--no-launch"], ["figures"]])
+@pytest.mark.parametrize("command", [["start", "--no-launch"], ["figures"], ["slides"]])
 def test_output_in_a_legacy_encoding(tmp_path, monkeypatch, command, encoding):
     monkeypatch.setattr("gicaps_edu.article_figures.write_figures", lambda *_: [])
+    decks = SimpleNamespace(write_decks=lambda folder: [folder])  # needs no extra
+    monkeypatch.setitem(sys.modules, "gicaps_edu.classroom.slides", decks)
+    monkeypatch.setattr("gicaps_edu.cli.find_spec", lambda name: True)
     output = io.TextIOWrapper(io.BytesIO(), encoding, write_through=True)
     monkeypatch.setattr("sys.stdout", output)
     main([*command, str(tmp_path / "授業 não")])
