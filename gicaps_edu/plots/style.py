@@ -44,6 +44,9 @@ ROLES = {
     "recipe": Role("Article's GICaPS", "#e07b00", "D", 16, 3),
     "gicaps": Role("Our GICaPS", "#0a8fa0", "^", 30, 3),
     "new": Role("Synthetic", "#5b4b8a", "v", 26, 3),  # by any other sampler
+    "copies": Role("Copies", "#8c564b", "p", 40, 3),
+    "fresh": Role("Real samples", "#e8799b", "o", 22, 3),  # of the true minority
+    "own": Role("Your sampler", "#1b7a2f", ">", 30, 3),
     "end": Role("Ends a and b", "#e600e6", "*", 380, 7, "black"),
     "intruder": Role("Majority between a and b", "#7dff3c", "P", 150, 6, "black"),
     "foot": Role("Projected point", "white", "o", 55, 6, "black"),
