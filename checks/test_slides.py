@@ -19,6 +19,7 @@ from gicaps_edu.exercises import LESSONS as NUMBERS
 from gicaps_edu.exercises import exercises_of
 from gicaps_edu.exercises.kinds import Choose, Fix
 from tests.lessons import LESSONS
+from tools.check_slides import lacks_context
 
 
 @pytest.fixture(scope="module")
@@ -126,6 +127,36 @@ def test_long_lists_and_functions_go_on_and_lose_nothing(deck_of):
     pages = deck_of(output({"text/markdown": f"```python\n{source}\n```"}))
     assert len(pages) > 1
     assert "".join(map(shown, pages)) == source.replace("\n", "")
+
+
+@pytest.mark.parametrize(
+    ("before", "slides"),
+    [
+        ("Talk. Here is W. Li's gap. Try it.", ["Here is W. Li's gap. 0.4"]),
+        ('Talk. <span class="slide">We count gaps.</span>', ["We count gaps. 0.4"]),
+        ("**Predict first.** How wide?", ["How wide?", "How wide? 0.4"]),
+    ],
+)
+def test_a_result_stands_under_the_words_that_announce_it(deck_of, before, slides):
+    results = [output({"text/plain": "0.4"}, "answer") for _ in range(2)]
+    *announced, bare = deck_of(text(before), *results)
+    assert list(map(shown, announced)) == slides
+    assert before[:4].strip("*") in words(" ".join(announced[0].notes))
+    assert not any(map(lacks_context, announced)) and lacks_context(bare)
+
+
+def test_a_live_figure_has_its_sections_heading_and_its_instructions(deck_of):
+    _, live = deck_of(text("Move k."), figure("dots"), output({}, "live"))
+    assert (live.heading, live.notes) == ("Section", ["<p>Move k.</p>"])
+
+
+def test_every_slide_stands_alone(decks):
+    assert not [
+        f"{name}, slide {number}: {fault}"
+        for name, slides in decks.items()
+        for number, fault in enumerate(map(lacks_context, slides), 1)
+        if fault
+    ]
 
 
 def test_a_page_of_output_goes_to_the_notes(deck_of):

@@ -1,4 +1,4 @@
-"""Build decks, list the slides that a room could not read, and draw contact sheets.
+"""Build decks, list the slides that a room could not follow, and draw contact sheets.
 
 uv run python -m tools.check_slides [02 demonstration ...] [--sheets FOLDER]
 """
@@ -12,12 +12,29 @@ from PIL import Image
 from playwright.sync_api import Page
 
 from gicaps_edu.classroom.slides import all_decks
+from gicaps_edu.classroom.slides.markup import parse, words
 from gicaps_edu.classroom.slides.page import page as deck_page
+from gicaps_edu.classroom.slides.parts import PLAIN_CODE
+from gicaps_edu.classroom.slides.slide import Slide, fits
 from tools.browser import chromium, new_window
 
 # What is wrong with the slide on the screen, as a list of sentences.
 FAULTS = (Path(__file__).parent / "slide_faults.js").read_text(encoding="utf-8")
 THUMB, ACROSS = (480, 270), 4
+
+
+def lacks_context(slide: Slide) -> str | None:
+    """Why someone who looks up only now could not follow a slide, if they could not."""
+    if slide.picture and slide.picture.kind == "live":
+        is_told = slide.notes and (slide.heading or slide.body)
+        return None if is_told else "a live figure has no subject, or no notes"
+    tree = parse("".join(slide.body[:1]))
+    is_sentence = words(str(tree)).endswith(".")
+    is_result = tree.select("table.dataframe") or (tree.samp and not is_sentence)
+    has_room = fits(["<p>One line.</p>", *slide.body[:1]])
+    if is_result and has_room and slide.heading != PLAIN_CODE:
+        return f"nothing says what this is: {words(str(tree))[:50]}"
+    return None
 
 
 def open_deck(page: Page, file: Path, slide: int = 1) -> int:
@@ -52,9 +69,11 @@ def main() -> None:
             if not name.startswith(tuple(options.names)):
                 continue
             file, screens = Path(folder) / f"{name}.html", []
-            file.write_text(deck_page(make()), encoding="utf-8")
+            slides = make()
+            file.write_text(deck_page(slides), encoding="utf-8")
             for number in range(1, open_deck(page, file) + 1):
-                for fault in page.evaluate(FAULTS):
+                found = [lacks_context(slides[number - 1]), *page.evaluate(FAULTS)]
+                for fault in filter(None, found):
                     print(f"{name}, slide {number}: {fault}")
                     faults += 1
                 if options.sheets:

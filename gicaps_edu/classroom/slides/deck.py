@@ -5,7 +5,13 @@ from html import escape
 from itertools import groupby
 
 from gicaps_edu.classroom.slides.markup import parse, words
-from gicaps_edu.classroom.slides.parts import Part, lead_in, marked
+from gicaps_edu.classroom.slides.parts import (
+    Part,
+    announcement,
+    lead_in,
+    marked,
+    question,
+)
 from gicaps_edu.classroom.slides.slide import (
     Slide,
     code,
@@ -14,7 +20,6 @@ from gicaps_edu.classroom.slides.slide import (
     lines_over_a_figure,
     list_items,
     printed,
-    question,
     table,
 )
 from gicaps_edu.exercises import find, solution_text
@@ -65,12 +70,15 @@ class _Deck:
         self.latest_figure: Part | None = None  # of this section
         self.asked = 0  # the first slide of the latest question
         self.takes_lines = False  # may marked words join the last slide?
+        self.subject: list[str] = []  # of the next result
+        self.latest_text: list[str] = []  # the last Markdown cell's prose
 
     def add_cell(self, parts: list[Part]) -> None:
         """Marked words wait, since they may open the slide of what follows them."""
         lines: list[str] = []
         if parts[0].cell.cell_type == "markdown":  # it reads no result, but moves on
-            self.takes_lines = False
+            self.takes_lines, self.subject = False, []
+            self.latest_text = [part.content for part in parts if part.kind in PROSE]
         for before, part in zip([parts[0], *parts], parts, strict=False):
             if part.tagged("no-slide") and part.kind != "heading":
                 pass
@@ -84,6 +92,9 @@ class _Deck:
                 lines = []
             if part.kind in PROSE:
                 self.notes.append(part.content)
+                self.subject = announcement(part) or self.subject
+            else:
+                self.subject = []
         self.say(lines)
 
     def show(self, part: Part, lines: list[str], opening: list[str]) -> None:
@@ -115,7 +126,8 @@ class _Deck:
                 self.start(Slide(picture=part), takes_lines=True)
                 self.latest_figure = part
             case "live":
-                self.start(Slide(picture=part))
+                self.start(Slide(self.heading, picture=part))
+                self.notes += [t for t in self.latest_text if t not in self.notes]
             case "function":
                 for page in code_pages(part.content):
                     self.start(Slide(self.heading, [page]))
@@ -168,10 +180,14 @@ class _Deck:
 
     def result(self, *body: str) -> None:
         """A table or a report that is as long as a page belongs in the notes."""
-        if fits(list(body)):
-            self.start(Slide(self.heading, list(body)), takes_lines=True)
-        else:
+        if not fits(list(body)):
             self.notes += body
+            return
+        subject = self.subject if fits([*self.subject, *body]) else []
+        last, is_asked = self.slides[-1], self.asked == len(self.slides) - 1
+        if last.body == subject and not (last.picture or is_asked):
+            self.notes, self.notes_wait = self.slides.pop().notes, True  # say it once
+        self.start(Slide(self.heading, [*subject, *body]), takes_lines=True)
 
     def say(self, lines: list[str]) -> None:
         """Marked words go with the result that they read, or on their own slide."""

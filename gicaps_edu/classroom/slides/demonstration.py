@@ -7,8 +7,8 @@ import re
 from dataclasses import dataclass
 
 from gicaps_edu.classroom.slides.markup import parse, words
-from gicaps_edu.classroom.slides.parts import Kind, Part, marked
-from gicaps_edu.classroom.slides.slide import Slide, printed, question, table
+from gicaps_edu.classroom.slides.parts import Kind, Part, marked, question
+from gicaps_edu.classroom.slides.slide import Slide, printed, table
 
 
 @dataclass
@@ -92,8 +92,8 @@ def _screening(course: _Course) -> list[Slide]:
         ),
         _slide(
             75,
-            table(confusion),
             *_lines(f"It is {accuracy:.0%} accurate, and finds nobody who is ill."),
+            table(confusion),
             heading="The test tells everyone that they are healthy",
             say="This is a confusion matrix: rows are the truth, and columns are the "
             "predictions. Point at the empty column. The share of the ill that a test "

@@ -38,6 +38,7 @@ KINDS: dict[str, Kind] = {
 }
 PLAIN_CODE = "Without this package"  # the section whose code is its subject
 QUESTION = re.compile(r"<p><strong>(Predict first|\d+\. \w+)")
+ANNOUNCES = re.compile(r"(Here (is|are)|The table) ")
 
 
 class Part(NamedTuple):
@@ -117,9 +118,27 @@ def marked(part: Part) -> list[str]:
     ]
 
 
+def _sentences(part: Part) -> list[str]:
+    return re.split(r"(?<=[.?!])(?<!\b[A-Z]\.) ", words(part.content))  # no initial
+
+
+def announcement(part: Part) -> list[str]:
+    """The words of a paragraph that say what the result below it is."""
+    sentences = _sentences(part)
+    if part.kind == "question":
+        return [question(escape(s)) for s in sentences if s.endswith("?")]
+    told = [f"<p>{escape(s)}</p>" for s in sentences if ANNOUNCES.match(s)]
+    return told[-1:] or marked(part)[-1:]
+
+
+def question(html: str) -> str:
+    """Words that ask the room something."""
+    return f'<p class="question">{html}</p>'
+
+
 def lead_in(part: Part) -> list[str]:
     """A paragraph's unfinished last sentence, which a list or a formula completes."""
-    last = re.split(r"(?<=[.?!]) ", words(part.content))[-1]
+    last = _sentences(part)[-1]
     is_open = part.kind == "paragraph" and re.search(r"[\w:]$", last)
     return [f"<p>{escape(last)}</p>"] if is_open and not marked(part) else []
 

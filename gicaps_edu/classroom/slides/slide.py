@@ -30,11 +30,6 @@ class Slide:
     is_title: bool = False
 
 
-def question(html: str) -> str:
-    """Words that ask the room something."""
-    return f'<p class="question">{html}</p>'
-
-
 def code(source: str) -> str:
     """A block of Python."""
     return f'<div class="code">{"".join(code_lines(source))}</div>'
