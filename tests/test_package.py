@@ -18,6 +18,7 @@ LAYERS = [
     {"_intake"},
     {"sampling"},
     {"datasets", "tables", "article", "measures"},
+    {"simulation"},
     {"evaluation"},
     {"experiments"},
     {"plots"},

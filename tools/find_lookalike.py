@@ -22,7 +22,6 @@ from gicaps_edu.article.scenario import (
     N_MAJORITY,
     N_MINORITY,
     NARROW_HIGH,
-    draw_column,
 )
 from gicaps_edu.measures import centre_share
 from gicaps_edu.sampling import smote
@@ -44,7 +43,7 @@ Goal = Callable[[Points, Points], bool]
 
 def columns(seeds: list[int], majority_high: int = MINORITY_HIGH) -> Points:
     """A draw whose column j comes from seeds[j]."""
-    found = [draw_column(seed, j, majority_high) for j, seed in enumerate(seeds)]
+    found = [draw(seed, j + 1, majority_high)[0][:, j] for j, seed in enumerate(seeds)]
     return np.column_stack(found)
 
 

@@ -3,6 +3,8 @@
 It keeps the article's symbols, and its weaknesses, which lesson 6 measures.
 """
 
+import warnings
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
@@ -75,6 +77,13 @@ def oversample(
     table, X = recipe_table(X, y, H, p, k), np.asarray(X, dtype=float)
     segments = zip(X[table["a"]], X[table["b"]], table["Nv"], strict=True)
     new = np.vstack([lay_points(a, b, Nv) for a, b, Nv in segments])
+    if len(new) < H / 2:
+        warnings.warn(
+            f"The article's GICaPS generated {len(new):,} of {H:,} samples: each of "
+            f"its {len(table):,} segments rounds its own share, and most round to 0. "
+            "The sampler GICaPS has an exact total.",
+            stacklevel=2,
+        )
     return new + generator(random_state).random(new.shape)
 
 

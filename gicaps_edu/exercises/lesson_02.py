@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gicaps_edu.article.scenario import draw_minority
+from gicaps_edu import article
 from gicaps_edu.exercises.answers import Function, Inputs, apart, as_number, run
 from gicaps_edu.exercises.kinds import (
     Challenge,
@@ -32,7 +32,9 @@ def _on_segment(start: ArrayLike, end: ArrayLike, position: float) -> Inputs:
 
 
 def _judge_hole(size_of_the_hole: Function) -> Fault:
-    minorities = [draw_minority(seed) for seed in HOLLOW + CROWDED]
+    minorities = [
+        X[y == article.MINORITY] for X, y in map(article.draw, HOLLOW + CROWDED)
+    ]
     holes = np.array(
         [
             centre_share(real, fill_hull(real, 2000))

@@ -29,7 +29,8 @@ def _judge_no_points(answer: float) -> Fault:
     if not LEAST_H <= H <= 10_000:
         return f"H = {H:g}", f"Choose H from {LEAST_H} to 10,000."
     scene = article.scenes().overlap
-    if made := len(article.oversample(scene.X, scene.y, int(H))):
+    Nv = article.recipe_table(scene.X, scene.y, int(H))["Nv"]
+    if made := int(Nv.round().sum()):
         return f"{made} sample(s)", (
             "Each segment rounds its own Nv, and even the largest must round to 0. "
             "Try a smaller H."

@@ -1,19 +1,19 @@
 """Why SMOTE leaves a hole: its neighbour graph, and how full the middle is."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
 
 from gicaps_edu._types import Indices, Points
-from gicaps_edu.article.scenario import N_MAJORITY, N_MINORITY, draw_minority
-from gicaps_edu.experiments.draws import many_draws
+from gicaps_edu.article.scenario import MINORITY, N_MAJORITY, N_MINORITY, Scenario
 from gicaps_edu.measures import centre_share, correlation_drift, fill_hull
 from gicaps_edu.sampling import smote, smote_neighbours
+from gicaps_edu.simulation import plain_smote, simulate
 
-__all__ = ["doughnut_draws", "smote_trial", "try_smote"]
+__all__ = ["doughnut_draws", "even_fill", "smote_trial", "try_smote"]
 
 NEW_PER_REAL = (N_MAJORITY - N_MINORITY) // N_MINORITY  # the article's 290 for 10
 
@@ -69,19 +69,29 @@ def smote_trial(
     seed: int, k: int = 5, n_minority: int = N_MINORITY, n_features: int = 2
 ) -> Trial:
     """`try_smote` on a simulated minority like the article's, of any size."""
-    return try_smote(draw_minority(seed, n_minority, n_features), k, int(seed))
+    X, y = as_imbalanced(n_minority, n_features).draw(seed)
+    return try_smote(X[y == MINORITY], k, int(seed))
+
+
+def as_imbalanced(n_minority: int, n_features: int) -> Scenario:
+    """The article's scenario in another size, still with 30 to 1."""
+    return Scenario(n_minority, (NEW_PER_REAL + 1) * n_minority, n_features)
+
+
+def even_fill(real: Points, majority: Points, n_new: int, seed: int) -> Points:
+    """A method for `simulate`: 2,000 points, uniform over the real samples' hull."""
+    return fill_hull(real, 2000)
 
 
 def doughnut_draws(
     n_draws: int = 1000, ks: Sequence[int] = (1, 3, 5, 9)
 ) -> pd.DataFrame:
     """For each data set and k: the centre share of SMOTE, and of an even fill."""
-
-    def one_run(seed: int) -> Iterator[dict]:
-        real = draw_minority(seed)
-        even = centre_share(real, fill_hull(real, 2000))
-        for k in ks:
-            share = try_smote(real, k, seed).centre_share
-            yield {"k": k, "smote": share, "even": even, "difference": share - even}
-
-    return many_draws(one_run, n_draws)
+    samplers = {f"k = {k}": partial(plain_smote, k=k) for k in ks}
+    runs = simulate(
+        samplers | {"even": even_fill}, Scenario(), n_draws, ["centre_share"]
+    )
+    shares = runs.pivot(index="seed", columns="method", values="centre_share")
+    by_k = [pd.DataFrame({"k": k, "smote": shares[f"k = {k}"]}) for k in ks]
+    table = pd.concat(by_k).join(shares["even"]).sort_index(kind="stable").reset_index()
+    return table.assign(difference=table["smote"] - table["even"])

@@ -1,16 +1,16 @@
 """What SMOTE does to the minority's correlations and variance, by dimension."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
 import pandas as pd
 
+from gicaps_edu._types import Points
 from gicaps_edu.article import Scene
-from gicaps_edu.article.scenario import draw_minority
-from gicaps_edu.experiments.doughnut import try_smote
-from gicaps_edu.experiments.draws import many_draws
-from gicaps_edu.measures import variance_ratio
+from gicaps_edu.experiments.doughnut import as_imbalanced
+from gicaps_edu.measures import centre_share
+from gicaps_edu.simulation import MEASURES, plain_smote, simulate
 
 __all__ = ["correlation_table", "drift_draws"]
 
@@ -32,25 +32,31 @@ def drift_draws(
     n_draws: int = 1000,
     dimensions: Sequence[int] = (2, 3, 10, 30),
     sizes: Sequence[int] = (10,),
+    methods: Sequence[str] = ("SMOTE",),
 ) -> pd.DataFrame:
     """A row for each simulated data set, minority size and number of features.
 
     Columns are added to the same samples, as in the article. `drift`, `r_grew` (in
     size) and `centre_share` are about a0 and a1; `variance_ratio` is about all.
+    `methods` may name the controls too.
     """
+    measures = {
+        "drift": lambda run: abs(_r(run.both) - _r(run.real)),
+        "r_grew": lambda run: abs(_r(run.both)) > abs(_r(run.real)),
+        "centre_share": lambda run: centre_share(run.real[:, :2], run.new[:, :2]),
+        "variance_ratio": MEASURES["variance_ratio"],
+    }
+    runs = pd.concat(
+        simulate(
+            {"SMOTE": plain_smote}, as_imbalanced(size, n_features), n_draws, measures
+        ).assign(minority=size, features=n_features)
+        for size, n_features in product(sizes, dimensions)
+    )
+    wanted = runs[runs["method"].isin(methods)]
+    columns = ["seed", "minority", "features", *measures, "method"]
+    return wanted[columns].sort_values("seed", kind="stable", ignore_index=True)
 
-    def one_run(seed: int) -> Iterator[dict]:
-        points = draw_minority(seed, max(sizes), max(dimensions))
-        for size, n_features in product(sizes, dimensions):
-            trial = try_smote(points[:size, :n_features], seed=seed)
-            before, after = trial.r
-            yield {
-                "minority": size,
-                "features": n_features,
-                "drift": abs(after - before),
-                "r_grew": abs(after) > abs(before),
-                "centre_share": trial.centre_share,
-                "variance_ratio": variance_ratio(trial.real, trial.new),
-            }
 
-    return many_draws(one_run, n_draws)
+def _r(points: Points) -> float:
+    """Pearson's r of a0 and a1."""
+    return np.corrcoef(points[:, 0], points[:, 1])[0, 1]

@@ -57,6 +57,11 @@ def find_lands(
     return u_min, u_max
 
 
+def no_lands(points: Points, is_other: Mask, a: Indices, b: Indices) -> Land:
+    """In place of `find_lands`: every segment is free."""
+    return np.full(len(a), np.nan), np.full(len(a), np.nan)
+
+
 def find_classmates(points: Points, classes: Indices) -> Indices:
     """Each row's nearest rows of its own class; -1 where the class has too few."""
     classmates = np.full((len(points), CLASSMATES), -1)

@@ -13,7 +13,7 @@ from gicaps_edu._intake.frames import take_rows
 from gicaps_edu._intake.labels import Labels
 from gicaps_edu._intake.limits import check_neighbours, check_result
 from gicaps_edu._types import Floats, Indices, Points, Seed, generator
-from gicaps_edu.geometry.lands import find_classmates, find_lands
+from gicaps_edu.geometry.lands import find_classmates, find_lands, no_lands
 from gicaps_edu.geometry.method import Growth, grow_class
 from gicaps_edu.geometry.neighbours import SMALLEST, distinct_rows
 from gicaps_edu.sampling.base import COUNT_OR_NONE, TableSampler, shared_constraints
@@ -35,8 +35,9 @@ class GICaPS(TableSampler, BaseOverSampler):
         joins all pairs.
     m_neighbors : int or None
         If given, only rows among either end's m nearest can intrude on a segment.
-    land : "projection" or "crossing"
+    land : "projection", "crossing" or None
         What makes no man's land: intruders' projections, or lines between close rows.
+        With `None` there is none, so that you can measure what it does.
     margin : float in [0, 1)
         The fraction of each free piece of a segment that is added to no man's land.
     length_cap : float or None
@@ -67,7 +68,7 @@ class GICaPS(TableSampler, BaseOverSampler):
         **shared_constraints("minority"),
         "k_neighbors": COUNT_OR_NONE,
         "m_neighbors": COUNT_OR_NONE,
-        "land": [StrOptions({"projection", "crossing"})],
+        "land": [StrOptions({"projection", "crossing"}), None],
         "margin": [Interval(Real, 0, 1, closed="left")],
         "length_cap": [Interval(Real, 0, None, closed="neither"), None],
         "jitter": [Interval(Real, 0, None, closed="left")],
@@ -80,7 +81,7 @@ class GICaPS(TableSampler, BaseOverSampler):
         sampling_strategy: Any = "auto",
         k_neighbors: int | None = 10,
         m_neighbors: int | None = None,
-        land: Literal["projection", "crossing"] = "projection",
+        land: Literal["projection", "crossing"] | None = "projection",
         margin: float = 0.1,
         length_cap: float | None = 3.0,
         jitter: float = 0.0,
@@ -108,13 +109,14 @@ class GICaPS(TableSampler, BaseOverSampler):
         for code in growing:
             self._check_class(table, points, labels, code)
         mates = find_classmates(points, codes) if self.land == "crossing" else None
+        search = partial(find_lands, m=self.m_neighbors, classmates=mates)
         grow = partial(
             grow_class,
             k_neighbors=self.k_neighbors,
             margin=self.margin,
             length_cap=self.length_cap,
             shares=self.shares,
-            find_lands=partial(find_lands, m=self.m_neighbors, classmates=mates),
+            find_lands=search if self.land else no_lands,
         )
         rng = generator(self.random_state)
         grown = _stacked([grow(points, codes == c, n, rng) for c, n in growing.items()])

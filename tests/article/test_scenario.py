@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from gicaps_edu import article
-from gicaps_edu.article.scenario import draw_minority
 
 
 def test_a_draw_has_300_majority_rows_then_10_minority_rows_of_whole_floats():
@@ -26,10 +25,6 @@ def test_more_features_extend_the_same_draw():
 def test_narrowing_the_majority_keeps_the_minority():
     narrow, wide = article.draw(4, majority_high=300)[0], article.draw(4)[0]
     assert np.array_equal(narrow[300:], wide[300:])
-
-
-def test_the_minority_alone_is_the_draws_and_more_points_extend_it():
-    assert np.array_equal(draw_minority(4, 35, 3)[:10], article.draw(4, 3)[0][300:])
 
 
 def test_every_whole_number_is_a_seed_of_its_own():

@@ -6,7 +6,6 @@ import pytest
 from imblearn.over_sampling import SMOTE
 
 from gicaps_edu import article
-from gicaps_edu.article.scenario import draw_column
 
 ODD_SEEDS = [-1, 2**32, 10**40, -(10**40), np.int8(127)]
 
@@ -45,7 +44,8 @@ def test_the_stored_points_are_draws_of_the_stored_seeds():
         ("overlap", scenes.overlap, 300),
     ]:
         seeds = enumerate(found["column_seeds"][name])
-        assert np.array_equal(scene.X.T, [draw_column(s, j, high) for j, s in seeds])
+        columns = [article.draw(s, j + 1, high)[0][:, j] for j, s in seeds]
+        assert np.array_equal(scene.X.T, columns)
 
 
 @pytest.mark.parametrize("seed", [None, 0, *ODD_SEEDS])

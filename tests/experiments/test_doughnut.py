@@ -37,7 +37,7 @@ def test_the_draws_are_the_articles_ordinary_ones():
     [
         ({"k": 10}, "k=10"),
         ({"n_features": 1}, "two or more"),
-        ({"n_minority": 10**9}, "points"),
+        ({"n_minority": 10**9}, "n_minority"),
     ],
 )
 def test_impossible_settings_are_refused(settings, cause):
