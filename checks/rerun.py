@@ -8,19 +8,22 @@ import ast
 import io
 import warnings
 from collections.abc import Callable
-from contextlib import redirect_stdout
+from contextlib import chdir, contextmanager, redirect_stdout
 from copy import deepcopy
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
 import joblib
+import matplotlib as mpl
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
+import sklearn
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
-from gicaps_edu.lesson import NO_LONGER
+from gicaps_edu.lesson import NO_LONGER, set_up
 
 
 class Run(NamedTuple):
@@ -51,6 +54,22 @@ def vary(old, template, values, check=None, also=None):
     ]
 
 
+@contextmanager
+def as_in_a_notebook(folder):
+    """Work in the folder, and afterwards undo whatever a lesson has set."""
+    mpl.use("agg")
+    options = pd.option_context("display.precision", 3, "display.max_columns", 40)
+    with (
+        np.printoptions(),
+        sklearn.config_context(),
+        mpl.rc_context(),
+        options,
+        chdir(folder),
+    ):
+        set_up()
+        yield
+
+
 def statements(source):
     """A cell's statements, with those of a hidden answer taken out of it."""
     for node in ast.parse(source).body:
@@ -58,6 +77,31 @@ def statements(source):
             node.items[0]
         )
         yield from node.body if hides else [node]
+
+
+def execute(node, names):
+    """Run a statement as a notebook would. Returns its texts and its figures."""
+    shown = []
+
+    def display(*objects, **_):
+        given = (each for each in objects if each is not None)
+        shown.extend(each if isinstance(each, Figure) else repr(each) for each in given)
+
+    names.update(display=display, __name__="lesson")
+    with (
+        patch("gicaps_edu.lesson.display", display),
+        patch.object(plt, "show", lambda: display(plt.gcf())),
+        redirect_stdout(io.StringIO()) as printed,
+        warnings.catch_warnings(action="error"),
+    ):
+        for unseen in DeprecationWarning, PendingDeprecationWarning:  # as in a notebook
+            warnings.simplefilter("ignore", unseen)
+        if isinstance(node, ast.Expr):
+            display(eval(compile(ast.Expression(node.value), "", "eval"), names))
+        else:
+            exec(compile(ast.Module([node], []), "", "exec"), names)
+    del names["display"], names["__name__"]  # the next statement gets its own
+    return [printed.getvalue(), *shown]
 
 
 def is_data(value):
@@ -68,8 +112,8 @@ def is_data(value):
 
 
 def as_text(shown):
-    if not isinstance(shown, Figure):
-        return "" if shown is None else repr(shown)
+    if isinstance(shown, str):
+        return shown
     titles = [shown.get_suptitle(), *(ax.get_title() for ax in shown.axes)]
     return " | ".join([*titles, getattr(shown, "alt", "")])
 
@@ -78,7 +122,7 @@ class Lesson:
     """A notebook's code, and the results of the statements run so far."""
 
     def __init__(self, notebook):
-        self.cells, self.results, self.names, self.shown = [], {}, {}, []
+        self.cells, self.results, self.names = [], {}, {}
         for cell in notebook.cells:
             left_out = {"live", "exercise"} & {*cell.metadata.get("tags", [])}
             if cell.cell_type == "code" and not left_out:
@@ -132,31 +176,13 @@ class Lesson:
     def _is_own_function(self, value):
         return isinstance(value, FunctionType) and value.__globals__ is self.names
 
-    def _display(self, *objects, **_):
-        self.shown += map(as_text, objects)
-
     def _execute(self, node, read, key):
         """Run a statement on copies. Returns what it changed, and what it showed."""
-        self.shown, display = [], self._display
         data = {name: self.names[name] for name in read if is_data(self.names[name])}
-        self.names.update(deepcopy(data), display=display, __name__="lesson")
+        self.names.update(deepcopy(data))
         before = dict(self.names)
-        with (
-            patch("gicaps_edu.lesson.display", display),
-            patch.object(plt, "show"),
-            redirect_stdout(io.StringIO()) as printed,
-            warnings.catch_warnings(action="error"),
-        ):
-            warnings.simplefilter("ignore", DeprecationWarning)  # as in a notebook
-            if isinstance(node, ast.Expr):
-                display(
-                    eval(compile(ast.Expression(node.value), "", "eval"), self.names)
-                )
-            else:
-                exec(compile(ast.Module([node], []), "", "exec"), self.names)
+        shown = execute(node, self.names)
         plt.close("all")
-        del self.names["__name__"]
-        self.names.pop("display")  # so it is ours again, even if the lesson imports it
         stored = {
             n.id
             for n in ast.walk(node)
@@ -168,7 +194,7 @@ class Lesson:
             if name in data or name in stored or before.get(name, before) is not value
         }
         new_versions = {name: self._version(values[name], key) for name in values}
-        return values, new_versions, [printed.getvalue(), *self.shown]
+        return values, new_versions, list(map(as_text, shown))
 
     @staticmethod
     def _version(value, origin):

@@ -8,15 +8,10 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-import matplotlib as mpl
 import nbformat
-import numpy as np
-import pandas as pd
 import pytest
-import sklearn
 
-from checks.rerun import Change, Lesson
-from gicaps_edu.lesson import set_up
+from checks.rerun import Change, Lesson, as_in_a_notebook
 from tests.lessons import LESSONS
 
 FILES = sorted(Path(__file__).with_name("settings").glob("lesson_*.py"))
@@ -36,12 +31,8 @@ def lesson(stem):
 
 
 @pytest.fixture(autouse=True)
-def as_in_a_notebook(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    mpl.use("agg")
-    options = pd.option_context("display.precision", 3, "display.max_columns", 40)
-    with np.printoptions(), sklearn.config_context(), options:
-        set_up()
+def in_an_empty_folder(tmp_path):
+    with as_in_a_notebook(tmp_path):
         yield
 
 
