@@ -18,6 +18,12 @@ from tools.store_lessons import failed_claims, run
 NUMBERED = {int(name[:2]): name for name in LESSONS if name[:2].isdigit()}
 OPTIONAL = {6, 7, 11, 12}
 PROMPT = "**Predict first"
+GLOSSARY = (FOLDER / "glossary.md").read_text(encoding="utf-8")
+# JupyterLab keeps a heading's capitals in its anchor, and the website does not.
+ANCHORS = {
+    heading.replace(" ", "-")
+    for heading in re.findall(r"^#+ ([a-z\d -]+)$", GLOSSARY, re.MULTILINE)
+}
 
 every_notebook = pytest.mark.parametrize("name", LESSONS)
 every_lesson = pytest.mark.parametrize("name", NUMBERED.values())
@@ -101,15 +107,19 @@ def test_a_live_figure_stands_near_a_static_one(name):
 
 @every_notebook
 def test_links_lead_somewhere_in_a_learners_copy(name):
-    glossary = (FOLDER / "glossary.md").read_text(encoding="utf-8")
-    headings = re.findall(r"^#+ (.+)$", glossary, re.MULTILINE)
-    anchors = {"", *(heading.lower().replace(" ", "-") for heading in headings)}
     text = "\n".join(cell.source for cell in cells(name, "markdown"))
     links = re.findall(r"\]\((?!https?:)([^)#]+)#?([^)]*)\)", text)
     assert any(file == "glossary.md" for file, _ in links)
     for file, anchor in links:
         assert file == "glossary.md" or file.removesuffix(".ipynb") in LESSONS
-        assert anchor in anchors
+        assert anchor in {"", *ANCHORS}
+
+
+def test_the_glossarys_links_lead_to_its_entries_and_its_index_has_them_all():
+    entries, index = GLOSSARY.split("### japanese index")
+    link = r"\]\(#([^)]+)\)"
+    assert set(re.findall(link, entries)) <= ANCHORS
+    assert set(re.findall(link, index)) == ANCHORS - {"japanese-index"}
 
 
 @every_lesson
