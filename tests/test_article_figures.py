@@ -93,7 +93,8 @@ def test_the_counts_in_titles_are_those_of_the_drawn_points(drawn):
     recipe = article.oversample(scene.X, scene.y, random_state=scene.smote_seed)
     panels = figures["smote-vs-gicaps"].axes
     for ax, new in zip(panels, [scene.smote_points, recipe], strict=True):
-        assert shows(ax, scene.majority, scene.real, new)
+        near = [point for point in scene.majority if ax.viewLim.contains(*point)]
+        assert shows(ax, np.array(near), scene.real, new)
         assert f"\n{(new <= 300).all(axis=1).sum()} of {len(new)} " in ax.get_title()
     assert shows(figures["smote-gicaps-overlay"].axes[0], scene.smote_points, recipe)
 

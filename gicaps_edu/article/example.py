@@ -11,6 +11,7 @@ from gicaps_edu.article.story import Scene
 from gicaps_edu.geometry.projection import foot, point_at, squared_distance
 
 READABLE_LENGTH = 170  # of ab, on axes from 0 to 500
+MOST_ENDS = 25  # minority points to try, since every pair is tried
 
 
 class ProjectionExample(NamedTuple):
@@ -23,15 +24,19 @@ class ProjectionExample(NamedTuple):
 
 
 def projection_example(scene: Scene) -> ProjectionExample:
-    """Choose points of a two-feature scene that show both cases clearly."""
-    examples = [
-        _nearest_to_ideal(a, b, scene.majority)
-        for a, b in permutations(np.unique(scene.real, axis=0), 2)
-    ]
+    """Choose points that show both cases clearly, in the first two features."""
+    unit = scene.unit[:2]
+    ends = np.unique(scene.real[:, :2] / unit, axis=0)
+    ends = ends[:: -(-len(ends) // MOST_ENDS)]
+    majority = scene.majority[:, :2] / unit
+    examples = [_nearest_to_ideal(a, b, majority) for a, b in permutations(ends, 2)]
     usable = list(filter(_shows_both_cases, examples))
     if not usable:
         raise ValueError("No segment has majority points both beside it and behind it.")
-    return min(usable, key=_awkwardness)
+    everything = scene.X[:, :2] / unit
+    limits = min(0, everything.min()), max(MINORITY_HIGH, everything.max())
+    best = min(usable, key=lambda example: _awkwardness(example, *limits))
+    return ProjectionExample(*np.array(best) * unit)
 
 
 def _ideal(a: Points, b: Points) -> Points:
@@ -50,10 +55,12 @@ def _shows_both_cases(example: ProjectionExample) -> bool:
     return bool(foot(a, b, t2) < 0 < foot(a, b, t1) < 1)
 
 
-def _awkwardness(example: ProjectionExample) -> tuple[bool, float]:
-    """A projection outside the axes is worst; then distance from the ideal counts."""
+def _awkwardness(
+    example: ProjectionExample, low: float, high: float
+) -> tuple[bool, float]:
+    """A projection outside the data is worst; then distance from the ideal counts."""
     a, b, t1, t2 = example
     feet = point_at(a, b, foot(a, b, np.array([t1, t2])))
-    outside = bool(feet.min() < 0 or feet.max() > MINORITY_HIGH)
+    outside = bool(feet.min() < low or feet.max() > high)
     misplaced = np.linalg.norm(_ideal(a, b) - [t1, t2])
     return outside, float(misplaced + abs(np.linalg.norm(b - a) - READABLE_LENGTH))

@@ -1,43 +1,137 @@
 """The scenes of the article's story: each is some data, and SMOTE's points for it."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from importlib.resources import files
+from typing import Any, Self
 
+import numpy as np
 import pandas as pd
+from imblearn.over_sampling import SMOTE
 
-from gicaps_edu._types import Indices, Points
-from gicaps_edu.article.scenario import MAJORITY, MINORITY, NARROW_HIGH, draw
-from gicaps_edu.sampling import smote
+from gicaps_edu._types import Floats, Indices, Mask, Points
+from gicaps_edu.article.own_data import (
+    numeric_columns,
+    rarest_class,
+    standard_deviations,
+)
+from gicaps_edu.article.recipe import oversample
+from gicaps_edu.article.scenario import (
+    MAJORITY,
+    MINORITY,
+    MINORITY_HIGH,
+    MINORITY_LOW,
+    NARROW_HIGH,
+    draw,
+)
+from gicaps_edu.sampling import GICaPS, smote
 
 Draw = tuple[Points, Indices]
+
+ARTICLES_SD = MINORITY_HIGH / 12**0.5  # of a feature that is uniform from 0 to 500
+PLAIN_SMOTE_ROWS = 2000  # beyond, a table of all distances is too slow
 
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """Data, and a seed for SMOTE. `picked` says they were chosen for their looks."""
+    """Data, and a seed for SMOTE. `picked` says they were chosen for their looks.
+
+    The rarest class is the minority. For a table of your own, use `Scene.from_table`.
+    """
 
     X: Points
     y: Indices
     smote_seed: int
     picked: bool = False
+    _: KW_ONLY
+    k: int = 5
+    square: tuple[float, float] | None = None  # what both classes can reach, if known
+    names: tuple[str, ...] = ()  # of the columns
+    label: str | None = None  # the minority's name in the user's table
+    sd: Floats | None = None  # if given, distances are in these standard deviations
+
+    @classmethod
+    def from_table(cls, X: Any, y: Any, seed: int = 0, k: int = 5) -> Self:
+        """Your numeric columns, with the rarest class against all the others."""
+        points, names = numeric_columns(X)
+        is_rare, label = rarest_class(X, y)
+        if len(np.unique(points[is_rare, :2], axis=0)) < 2:
+            raise ValueError(
+                f"The rarest class, {label!r}, has only one point in {names[0]!r} and "
+                f"{names[1]!r}, and a segment needs two."
+            )
+        if not 0 < k < is_rare.sum():
+            raise ValueError(
+                f"The rarest class, {label!r}, has {is_rare.sum():,} rows, so k must "
+                f"be 1 to {is_rare.sum() - 1:,}, not {k}."
+            )
+        codes, sd = np.where(is_rare, MINORITY, MAJORITY), standard_deviations(points)
+        return cls(points, codes, seed % 2**32, k=k, names=names, label=label, sd=sd)
+
+    def first(self, n_features: int) -> Self:
+        """The same rows, with only the first features."""
+        return replace(
+            self,
+            X=self.X[:, :n_features].copy(),
+            names=self.names[:n_features],
+            sd=None if self.sd is None else self.sd[:n_features],
+        )
+
+    def standardised(self) -> Self:
+        """Each feature in standard deviations from its mean: one unit for all."""
+        X = (self.X - self.X.mean(axis=0)) / standard_deviations(self.X)
+        names = tuple(f"{name} (SD)" for name in self.features)
+        return replace(self, X=X, names=names, square=None, sd=np.ones(len(names)))
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        """The columns' names. The article's are a0, a1, and so on."""
+        return self.names or tuple(f"a{j}" for j in range(self.X.shape[1]))
+
+    @property
+    def unit(self) -> Floats:
+        """For each feature, the step that is as long as 1 in the article's data."""
+        return np.ones(self.X.shape[1]) if self.sd is None else self.sd / ARTICLES_SD
+
+    @cached_property
+    def is_minority(self) -> Mask:
+        """Which rows are of the rarest class."""
+        classes, sizes = np.unique(self.y, return_counts=True)
+        return np.asarray(self.y == classes[sizes.argmin()])
 
     @property
     def real(self) -> Points:
         """The real minority points."""
-        return self.X[self.y == MINORITY]
+        return self.X[self.is_minority]
 
     @property
     def majority(self) -> Points:
-        """The majority points."""
-        return self.X[self.y == MAJORITY]
+        """The points of every other class."""
+        return self.X[~self.is_minority]
 
     @cached_property
     def smote_points(self) -> Points:
-        """The points that default SMOTE adds to balance the classes."""
-        n_new = len(self.majority) - len(self.real)
-        return smote(self.real, n_new, seed=self.smote_seed).points
+        """The points that SMOTE adds to balance the classes."""
+        real, n_new = self.real / self.unit, len(self.majority) - len(self.real)
+        if len(real) <= PLAIN_SMOTE_ROWS:
+            return smote(real, n_new, self.k, self.smote_seed).points * self.unit
+        return self._added_by(SMOTE(k_neighbors=self.k, random_state=self.smote_seed))
+
+    def recipe_points(self, H: int) -> Points:
+        """About H points by the article's GICaPS, whose noise follows the scale."""
+        X, y = self.X / self.unit, ~self.is_minority
+        return oversample(X, y, H, self.smote_seed, k=self.k) * self.unit
+
+    def gicaps_points(self, H: int) -> Points:
+        """H points by our GICaPS."""
+        wanted = {MINORITY: len(self.real) + H}
+        ours = GICaPS(sampling_strategy=wanted, standardize=False)
+        return self._added_by(ours.set_params(random_state=self.smote_seed))
+
+    def _added_by(self, sampler: Any) -> Points:
+        y = np.where(self.is_minority, MINORITY, MAJORITY)
+        return sampler.fit_resample(self.X / self.unit, y)[0][len(y) :] * self.unit
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +160,9 @@ def scenes(seed: int | None = None) -> Scenes:
     overlap = draw(seed, majority_high=NARROW_HIGH)
     draws = _by_scene(draw(seed + 1), draw(seed + 2), (X, y), overlap)
     smote_seed = seed % 2**32  # the range that imbalanced-learn accepts
-    return Scenes(**{name: Scene(*data, smote_seed) for name, data in draws.items()})
+    return Scenes(
+        **{name: _scene(name, data, smote_seed) for name, data in draws.items()}
+    )
 
 
 def _lookalike() -> Scenes:
@@ -83,8 +179,13 @@ def _lookalike() -> Scenes:
     draws = _by_scene(*map(stored, ["first", "second", "third", "overlap"]))
     seeds = found["smote_seeds"]
     return Scenes(
-        **{name: Scene(*data, seeds[name], picked=True) for name, data in draws.items()}
+        **{name: _scene(name, data, seeds[name], True) for name, data in draws.items()}
     )
+
+
+def _scene(name: str, data: Draw, smote_seed: int, picked: bool = False) -> Scene:
+    high = NARROW_HIGH if name == "overlap" else MINORITY_HIGH
+    return Scene(*data, smote_seed, picked, square=(MINORITY_LOW, high))
 
 
 def _by_scene(first: Draw, second: Draw, third: Draw, overlap: Draw) -> dict[str, Draw]:

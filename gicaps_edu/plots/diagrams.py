@@ -7,13 +7,15 @@ from numpy.typing import ArrayLike
 
 from gicaps_edu._types import Points
 from gicaps_edu.geometry import foot, point_at
+from gicaps_edu.plots.printing import PAGE_WIDTH
 from gicaps_edu.plots.style import (
     INK,
     LAND,
     Picture,
+    frame,
     legend_below,
+    legend_beside,
     new_picture,
-    plane,
     scatter,
     styled,
 )
@@ -28,7 +30,7 @@ def plot_smote_principle(a: Points, b: Points, position: float) -> Picture:
     picture, ax = new_picture(
         "SMOTE puts a synthetic sample a fraction λ of the way from a to b",
         f"A segment from a to b, with a synthetic sample on it at λ = {position}.",
-        size=(10, 5),
+        size=(PAGE_WIDTH, 5),
     )
     join(ax, a, b, linestyle="--", linewidth=1.5)
     arrow(ax, a, new)
@@ -38,8 +40,7 @@ def plot_smote_principle(a: Points, b: Points, position: float) -> Picture:
     name(ax, b, "b", (-8, 16))
     name(ax, new, "a + λ · ab", (48, -18))
     name(ax, (a + new) / 2, f"λ = {position}", (-30, 20))
-    plane(ax)
-    ax.margins(0.2)
+    frame(ax, [a, b, new], margin=0.2 * np.abs(b - a).max())
     legend_below(picture)
     return picture
 
@@ -48,30 +49,31 @@ def plot_smote_principle(a: Points, b: Points, position: float) -> Picture:
 def plot_no_mans_land() -> Picture:
     """V, Xm, Xv, the majority samples Q between them, and their rectangle."""
     Xm, Xv = np.array([0.0, 0]), np.array([6.0, 0])
-    Q = np.array([[2.2, 1.5], [3.0, 0.8], [3.6, 1.9], [4.3, 1.2]])
-    others = [[-1.9, 1.6], [-1.7, -1.5], [7.9, 1.9], [8.4, -0.9], [7.4, -2.0]]
+    Q = np.array([[1.6, 2.3], [2.6, 1.3], [3.4, 3.0], [4.4, 1.9]])
+    others = [[-3.9, 2.6], [-2.7, -1.5], [7.4, 3.9], [8.4, -0.9], [6.9, -4.0]]
     picture, ax = new_picture(
-        "No man's land: where the majority comes between two minority samples",
+        "No man's land: where the majority lies between two minority samples",
         "Minority samples Xm and Xv are joined inside a circle V around Xm. Four "
         "majority samples Q lie beside the segment. A grey rectangle on it is "
         "as wide as the stretch that Q covers, and reaches up to the nearest Q.",
+        size=(PAGE_WIDTH, 5.6),
     )
     V = Circle((0, 0), 6.7, facecolor="#f3f3f3", edgecolor=INK, linestyle=":", zorder=0)
     ax.add_patch(V)
-    name(ax, [1.9, -2.3], "V: the space of Xm's k nearest neighbours", (0, 0))
+    name(ax, [0, -4.2], "V: the space of Xm's\nk nearest neighbours", (0, 0), size=15)
     land = Rectangle((Q[:, 0].min(), 0), np.ptp(Q[:, 0]), Q[:, 1].min())
     land.set(color=LAND, alpha=0.5, linewidth=0, label="No man's land")
     join(ax, Xm, Xv)
     scatter(ax, [Xm, Xv], "end", label="Minority")
-    scatter(ax, Q, "intruder", label="Majority between them")
+    scatter(ax, Q, "intruder", label="Majority\nbetween them")
     scatter(ax, others, "majority", s=90, label="Other majority")
     ax.add_patch(land)
-    for point, text in [(Xm, "Xm"), (Xv, "Xv")]:
-        name(ax, point, text, (0, -26))
-    name(ax, Q.mean(axis=0), "Q", (-8, 6))
-    ax.set(xlim=(-2.6, 9), ylim=(-2.9, 2.7), aspect="equal")
+    name(ax, Xm, "Xm", (0, -24))
+    name(ax, Xv, "Xv", (-8, -24))
+    name(ax, Q.mean(axis=0), "Q", (-22, 36))
+    ax.set(xlim=(-7, 9), ylim=(-7, 7), aspect="equal")
     ax.set_axis_off()
-    legend_below(picture)
+    legend_beside(ax)
     return picture
 
 
@@ -85,7 +87,7 @@ def plot_projection_diagram() -> Picture:
         "The no man's land runs from the first projected point to the last",
         "Three majority samples are projected on the segment from a to b. The stretch "
         "between the outermost projected points is no man's land, of length l.",
-        size=(10, 5),
+        size=(PAGE_WIDTH, 5),
     )
     join(ax, a, b)
     for point, its_foot in zip(t, feet, strict=True):
@@ -104,7 +106,7 @@ def plot_projection_diagram() -> Picture:
     name(ax, b, "b", (0, -26))
     ax.set(xlim=(-0.7, 8.7), ylim=(-0.8, 3.6), aspect="equal")
     ax.set_axis_off()
-    legend_below(picture)
+    legend_below(picture, columns=2)
     return picture
 
 

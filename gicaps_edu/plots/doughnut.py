@@ -14,15 +14,17 @@ from gicaps_edu.experiments.doughnut import Trial
 from gicaps_edu.measures import centre_share
 from gicaps_edu.plots.intervals import error_bars
 from gicaps_edu.plots.margins import fix_margins
-from gicaps_edu.plots.scenes import frame, titled
+from gicaps_edu.plots.names import short_names, wrap
+from gicaps_edu.plots.scenes import titled
 from gicaps_edu.plots.style import (
     FAINT,
+    FEATURES,
     INK,
     ROLES,
     Picture,
+    frame,
     legend_below,
     new_picture,
-    plane,
     scatter,
     styled,
 )
@@ -39,7 +41,9 @@ SMOTE_COLOUR = ROLES["smote"].colour
 
 
 @styled
-def plot_neighbour_graphs(trials: Sequence[Trial], picked: bool = False) -> Picture:
+def plot_neighbour_graphs(
+    trials: Sequence[Trial], picked: bool = False, features: Sequence[str] = FEATURES
+) -> Picture:
     """A panel for each trial: the segments that SMOTE may use, and its points."""
     words = [f"k = {t.k}: {len(t.pairs)} of {t.n_all_pairs} pairs" for t in trials]
     picture, _ = new_picture(
@@ -49,11 +53,10 @@ def plot_neighbour_graphs(trials: Sequence[Trial], picked: bool = False) -> Pict
         columns=len(trials),
         size=(12, 5) if len(trials) > 1 else (10, 5.5),
     )
-    fix_margins(picture)
     all_real = np.vstack([trial.real[:, :2] for trial in trials])
     for ax, trial, title in zip(picture.axes, trials, words, strict=True):
         _draw_graph(ax, trial)
-        frame(ax, all_real)
+        frame(ax, all_real, features=features)
         ax.set_title(title)
         ax.label_outer()
     legend_below(picture)
@@ -61,8 +64,8 @@ def plot_neighbour_graphs(trials: Sequence[Trial], picked: bool = False) -> Pict
 
 
 @styled
-def plot_trial(trial: Trial) -> Picture:
-    """The neighbour graph in a0 and a1, beside their correlation before and after."""
+def plot_trial(trial: Trial, features: Sequence[str] = FEATURES) -> Picture:
+    """The neighbour graph in two features, beside their r before and after."""
     (n, n_features), (before, after) = trial.real.shape, trial.r
     setting = f"{n} real samples, {n_features} features, k = {trial.k}"
     picture, (graph, bars) = new_picture(
@@ -74,16 +77,17 @@ def plot_trial(trial: Trial) -> Picture:
         size=(9.5, 4.2),
         share=False,
     )
-    fix_margins(picture, left=0.6, top=0.55, bottom=0.5, between=0.2)
+    fix_margins(picture, left=0.7, top=0.55, bottom=0.65, between=0.2)
     _draw_graph(graph, trial)
-    plane(graph, (185, 515))
+    frame(graph, trial.real, features=features)
     graph.set(xticks=[], yticks=[])  # ticks are slow to draw, and this figure is live
     colours = [ROLES["minority"].colour, SMOTE_COLOUR]
     drawn = bars.bar([0, 1], [before, after], 0.6, color=colours)
     bars.bar_label(drawn, fmt="{:.3f}", padding=4)
     bars.axhline(0, color=INK, linewidth=1)
     bars.set(xticks=[0, 1], xticklabels=["Real", "After SMOTE"])
-    bars.set(ylabel="r of a0 and a1", yticks=[], ylim=(-1.15, 1.15))
+    pair = " and ".join(short_names(features[:2], 18))
+    bars.set(ylabel=wrap(f"r of {pair}", 24), yticks=[], ylim=(-1.15, 1.15))
     return picture
 
 
@@ -92,12 +96,16 @@ def _draw_graph(ax: Axes, trial: Trial) -> None:
     look: dict = {"colors": FAINT, "linewidths": 1.5, "label": "Joined pair"}
     ax.add_collection(LineCollection(segments, zorder=1, **look))
     scatter(ax, trial.real, "minority")
-    scatter(ax, trial.new, "smote", s=20)
+    scatter(ax, trial.new, "smote")
 
 
 @styled
 def plot_centre(
-    real: Points, new: Points, even: Points, picked: bool = False
+    real: Points,
+    new: Points,
+    even: Points,
+    picked: bool = False,
+    features: Sequence[str] = FEATURES,
 ) -> Picture:
     """The circle that the centre share counts in, for SMOTE and for an even fill."""
     shares = [centre_share(real, points) for points in (new, even)]
@@ -108,7 +116,6 @@ def plot_centre(
         columns=2,
         size=(12, 5.5),
     )
-    fix_margins(picture)
     scatter(axes[0], new, "smote")
     scatter(axes[1], even, "new", label="Even fill")
     centre = real.mean(axis=0)
@@ -118,7 +125,7 @@ def plot_centre(
         circle = Circle(tuple(centre), radius, fill=False, label="The middle")
         circle.set(edgecolor=INK, linewidth=2.5, linestyle="--", zorder=4)
         ax.add_patch(circle)
-        frame(ax, real)
+        frame(ax, np.vstack([real, new, even]), features=features)
         ax.set_title(f"{name}: {share:.0%} in the circle")
         ax.label_outer()
     legend_below(picture)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from gicaps_edu.experiments.drift import AFTER, REAL
 from gicaps_edu.plots.intervals import error_bars
+from gicaps_edu.plots.names import short_names
 from gicaps_edu.plots.scenes import titled
 from gicaps_edu.plots.style import (
     FAINT,
@@ -41,13 +42,15 @@ def plot_correlation_maps(table: pd.DataFrame, picked: bool = False) -> Picture:
         columns=3,
         size=(12, 5.4),
     )
+    places = range(0, len(real), -(-len(real) // 12))  # about 12 names have room
+    names = short_names(real.columns[places], 14)
     maps = {"Real": real, "After SMOTE": after, "Change": after - real}
     for ax, title, limit in zip(axes, maps, [1, 1, largest], strict=True):
         cells = maps[title].mask(np.eye(len(real), dtype=bool))  # r with itself is 1
         image = correlation_map(ax, cells, limit)
         ax.set_title(title)
-        ax.set_xticks(range(len(real)), real.columns, size=13)
-        ax.set_yticks(range(len(real)), real.index, size=13)
+        ax.set_xticks(places, names, size=13, rotation=90 * (len("".join(names)) > 24))
+        ax.set_yticks(places, names, size=13)
         label = "Change in r" if title == "Change" else "r"
         picture.colorbar(image, ax=ax, location="bottom", shrink=0.85, label=label)
     return picture

@@ -26,6 +26,9 @@ METHOD_ROLES = {"SMOTE": "smote", "Recipe": "recipe", "GICaPS": "gicaps"}
 
 def method_look(method: str) -> tuple[str, str]:
     """A method's colour and marker. "SMOTE, corrected" is SMOTE; "ADASYN" is grey."""
+    for look in ROLES.values():
+        if look.label == method:
+            return look.colour, look.marker
     for word in method.replace(",", " ").split():
         if word in METHOD_ROLES:
             look = ROLES[METHOD_ROLES[word]]
@@ -83,10 +86,13 @@ def plot_intervals(summaries: Mapping[str, pd.DataFrame], title: str) -> Picture
     for ax, (name, table) in zip(picture.axes, summaries.items(), strict=True):
         draw_intervals(ax, table.loc[methods], named=ax is picture.axes[0])
         ax.set(xlabel=fill(labels[name], 54 // len(summaries)))
-        ax.set(xlim=(0, 1.1 * table["high"].max()))
+        low, high = min(0, table["low"].min()), max(0, table["high"].max())
+        ax.set(xlim=(1.1 * low, 1.1 * high or 0.1 * -low or 1))
         ax.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
         if name in SHARES:
-            ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+            ax.xaxis.set_major_formatter(
+                PercentFormatter(1, decimals=0 if high > 0.03 else None)
+            )
     return picture
 
 

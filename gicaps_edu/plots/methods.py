@@ -1,9 +1,7 @@
 """Oversamplers, and settings of GICaPS, side by side."""
 
 from collections.abc import Mapping
-
-import numpy as np
-from matplotlib.patches import Rectangle
+from dataclasses import replace
 
 from gicaps_edu._types import Points
 from gicaps_edu.article import Scene
@@ -11,14 +9,11 @@ from gicaps_edu.article.scenario import MINORITY_LOW
 from gicaps_edu.experiments.overlap import OverlapTrial
 from gicaps_edu.plots.margins import fix_margins
 from gicaps_edu.plots.overlap import draw_overlap
-from gicaps_edu.plots.scenes import frame
+from gicaps_edu.plots.scenes import finish, name_panel, new_panels
 from gicaps_edu.plots.style import (
-    INK,
     ROLES,
     Picture,
-    legend_below,
     new_picture,
-    plane,
     scatter,
     styled,
 )
@@ -51,16 +46,12 @@ def plot_overlap_trial(trial: OverlapTrial) -> Picture:
     )
     picture.suptitle(picture.get_suptitle(), size=LARGE)
     fix_margins(picture, top=2, bottom=0.7)
-    corner, side = (MINORITY_LOW, MINORITY_LOW), trial.majority_high - MINORITY_LOW
+    scene = replace(trial.scene, square=(MINORITY_LOW, trial.majority_high))
     for ax, (role, new) in zip(axes, trial.new.items(), strict=True):
-        scatter(ax, trial.scene.majority, "majority")
-        scatter(ax, trial.scene.real, "minority")
+        draw_overlap(ax, scene, *trial.new.values())
         scatter(ax, new, role)
-        ax.add_patch(
-            Rectangle(corner, side, side, fill=False, ec=INK, ls="--", zorder=4)
-        )
-        plane(ax, (180, 520))
-        ax.set(xticks=[200, 500], yticks=[200, 500])  # each tick slows a live figure
+        # Each tick slows a live figure.
+        ax.set(xticks=[MINORITY_LOW, 400], yticks=[MINORITY_LOW, 400])
         ax.set_title(f"{ROLES[role].label}\n{words[role]}", y=1, size=LARGE)
         ax.label_outer()
     return picture
@@ -74,22 +65,16 @@ def plot_settings(
 
     With `square`, it closes in on the minority and the square that the classes share.
     """
-    picture, _ = new_picture(
+    picture = new_panels(
         title,
         f"{title}. Synthetic samples among the real ones. Panels: {'; '.join(new)}.",
-        columns=len(new),
-        size=(12, 5.5),
+        len(new),
     )
-    fix_margins(picture)
-    for ax, (name, points) in zip(picture.axes, new.items(), strict=True):
-        if square:
-            draw_overlap(ax, scene)
-        else:
-            scatter(ax, scene.majority, "majority")
-            scatter(ax, scene.real, "minority")
-            frame(ax, np.vstack([scene.X, points]))
+    whole = [] if square else [scene.X]
+    scene = scene if square else replace(scene, square=None)
+    for ax, (name, points) in zip(picture.axes, new.items(), strict=False):
+        draw_overlap(ax, scene, *whole, *new.values())
         scatter(ax, points, "gicaps")
-        ax.set_title(name)
-        ax.label_outer()
-    legend_below(picture)
+        name_panel(ax, name)
+    finish(picture, scene)
     return picture

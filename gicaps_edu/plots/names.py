@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import takewhile
 from operator import eq
+from textwrap import fill
 from typing import Any
 from unicodedata import east_asian_width
 
@@ -23,6 +24,18 @@ def short_names(names: Iterable[Any], width: int = 26) -> list[str]:
         shown.append(_difference(text, alike, _room(text, width)) if alike else form)
     counts = Counter(shown)
     return [f"{s} ({i})" if counts[s] > 1 else s for i, s in enumerate(shown, start=1)]
+
+
+def wrap(text: str, width: int) -> str:
+    """Text in lines of about this width, which keeps its own line breaks."""
+    lines = text.split("\n")
+    return "\n".join(fill(line, _fitting(line, width)) for line in lines)
+
+
+def _fitting(line: str, width: int) -> int:
+    """How many of this line's characters fill the width, on average."""
+    wide = sum(east_asian_width(c) in "WF" for c in line)
+    return width * len(line) // (len(line) + wide) if wide else width
 
 
 def _room(text: str, width: int) -> int:

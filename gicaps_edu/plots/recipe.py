@@ -7,10 +7,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from gicaps_edu._types import Indices
-from gicaps_edu.article import MINORITY, Scene
+from gicaps_edu._types import Indices, Points
+from gicaps_edu.article import Scene
 from gicaps_edu.geometry import point_at
-from gicaps_edu.plots.margins import fix_margins
 from gicaps_edu.plots.overlap import draw_overlap
 from gicaps_edu.plots.scenes import titled
 from gicaps_edu.plots.style import (
@@ -27,17 +26,20 @@ from gicaps_edu.plots.style import (
 
 __all__ = ["plot_lands", "plot_shares", "plot_spaces"]
 
+MOST_NAMED = 30  # with more minority rows, their numbers would cover the picture
+
 
 @styled
 def plot_spaces(scene: Scene, V: Mapping[int, Indices]) -> Picture:
     """Each minority row, by its number, joined to the majority rows in its V."""
-    sizes = ", ".join(f"row {a}: {len(rows)}" for a, rows in V.items())
+    sizes = ", ".join(f"row {a}: {len(V[a])}" for a in list(V)[:MOST_NAMED])
+    pairs = np.array([(a, t) for a in V for t in V[a]], dtype=int).reshape(-1, 2)
     picture, ax = _scene_picture(
         scene,
         f"V is empty for {sum(len(rows) == 0 for rows in V.values())} of {len(V)} rows",
         f"The number of majority samples in each minority sample's V. {sizes}.",
+        scene.X[pairs[:, 1]],
     )
-    pairs = np.array([(a, t) for a in V for t in V[a]], dtype=int).reshape(-1, 2)
     ax.add_collection(LineCollection(list(scene.X[pairs]), colors=INK, lw=1))
     scatter(ax, scene.X[pairs[:, 1]], "intruder", label="In a V", s=70)
     return _finished(picture, scene)
@@ -82,19 +84,21 @@ def plot_shares(table: pd.DataFrame) -> Picture:
     return picture
 
 
-def _scene_picture(scene: Scene, title: str, alt: str) -> tuple[Picture, Axes]:
-    picture, ax = new_picture(titled(title, scene.picked), alt, size=(12, 5.5))
-    fix_margins(picture, right=3, top=0.55, bottom=0.75)
-    draw_overlap(ax, scene)
+def _scene_picture(
+    scene: Scene, title: str, alt: str, *also_shown: Points
+) -> tuple[Picture, Axes]:
+    picture, ax = new_picture(titled(title, scene.picked), alt, size=(11, 5.5))
+    draw_overlap(ax, scene, *also_shown)
     return picture, ax
 
 
 def _finished(picture: Picture, scene: Scene) -> Picture:
     ax = picture.axes[0]
-    for row in np.flatnonzero(scene.y == MINORITY):
+    rows = np.flatnonzero(scene.is_minority)
+    for row in rows if len(rows) <= MOST_NAMED else []:
         ax.annotate(
             str(row),
-            scene.X[row],
+            scene.X[row, :2],
             (-7, 7),
             textcoords="offset points",
             ha="right",

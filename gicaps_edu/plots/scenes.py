@@ -1,25 +1,27 @@
-"""The article's data, and what SMOTE adds to it."""
+"""A scene's data, and what SMOTE adds to it."""
 
 from collections.abc import Mapping
+from math import ceil
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
 
 from gicaps_edu._types import Points
 from gicaps_edu.article import Scene
-from gicaps_edu.plots.margins import fix_margins
+from gicaps_edu.plots.layout import fit_height
+from gicaps_edu.plots.names import short, wrap
+from gicaps_edu.plots.printing import PAGE_WIDTH
 from gicaps_edu.plots.style import (
     Picture,
+    frame,
     legend_below,
     new_picture,
-    plane,
     scatter,
     styled,
 )
 
 __all__ = ["plot_classes", "plot_smote", "plot_smote_minority", "plot_smote_panels"]
-
-ALL_DATA = (-15, 515)  # axis limits
 
 
 def titled(title: str, picked: bool) -> str:
@@ -27,26 +29,62 @@ def titled(title: str, picked: bool) -> str:
     return f"{title} (picked to resemble the article)" if picked else title
 
 
-def frame(ax: Axes, points: Points, margin: float = 20) -> None:
-    """Show just the part of the plane that holds these points."""
-    plane(ax)
-    low, high = points.min(axis=0) - margin, points.max(axis=0) + margin
-    ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
+def new_panels(title: str, alt: str, n_panels: int) -> Picture:
+    """A picture as wide as a page, with up to three planes in a row. `finish` it."""
+    if len(title.split("\n")[0]) > 70:
+        title = title.replace(" (picked", "\n(picked")
+    rows = ceil(n_panels / 3)
+    columns, size = ceil(n_panels / rows), (PAGE_WIDTH, 3 + 3.5 * rows)
+    picture, _ = new_picture(title, alt, rows=rows, columns=columns, size=size)
+    for spare in picture.axes[n_panels:]:
+        spare.set_visible(False)
+    return picture
+
+
+def name_panel(ax: Axes, name: str) -> None:
+    """Head one of `new_panels` once it is drawn, and label only the outer axes."""
+    grid = ax.get_gridspec()
+    assert grid is not None
+    ax.set_title(wrap(name, 66 // grid.ncols))
+    ax.label_outer()
+    if grid.ncols == 3:  # small panels
+        for points in ax.findobj(PathCollection):
+            points.set_sizes(0.6 * points.get_sizes())
+
+
+def frame_scene(ax: Axes, scene: Scene, *shown: Points) -> None:
+    """Show these points in the scene's plane, under its columns' names."""
+    points = np.vstack([some[:, :2] for some in shown])
+    frame(ax, points, features=scene.features, unit=scene.unit)
+
+
+def finish(picture: Picture, scene: Scene, columns: int = 4) -> None:
+    """Add the legend, under what a reader must know about a user's table."""
+    notes = []
+    if scene.label is not None:
+        notes.append(f"The minority is “{short(scene.label)}”.")
+    if scene.sd is not None:
+        notes.append("Distances are in standard deviations.")
+    legend_below(picture, columns, " ".join(notes))
+    fit_height(picture, tallest=3.9)
 
 
 @styled
 def plot_classes(scene: Scene) -> Picture:
     """The two classes, before any resampling."""
-    counts = f"{len(scene.real)} minority and {len(scene.majority)} majority samples"
+    n, m = len(scene.real), len(scene.majority)
+    counts = f"{n:,} minority and {m:,} majority samples"
     a0, a1 = scene.real.mean(axis=0)[:2]
-    picture, ax = new_picture(
+    picture = new_panels(
         titled(counts, scene.picked),
-        f"Scatter plot of {counts}. The minority centres on {a0:.0f}, {a1:.0f}.",
+        f"Scatter plot of {counts}. The minority centres on {a0:.3g}, {a1:.3g}.",
+        n_panels=1,
     )
+    ax = picture.axes[0]
     scatter(ax, scene.majority, "majority")
     scatter(ax, scene.real, "minority")
-    plane(ax, ALL_DATA)
-    legend_below(picture)
+    frame_scene(ax, scene, scene.X)
+    finish(picture, scene)
     return picture
 
 
@@ -54,42 +92,41 @@ def plot_classes(scene: Scene) -> Picture:
 def plot_smote(scene: Scene) -> Picture:
     """Both classes and SMOTE's samples."""
     n_new = len(scene.smote_points)
-    picture, ax = new_picture(
-        titled(f"SMOTE adds {n_new} synthetic samples along lines", scene.picked),
-        f"Scatter plot of both classes. SMOTE's {n_new} synthetic samples lie on "
+    picture = new_panels(
+        titled(f"SMOTE adds {n_new:,} synthetic samples along lines", scene.picked),
+        f"Scatter plot of both classes. SMOTE's {n_new:,} synthetic samples lie on "
         "straight lines between minority samples.",
+        n_panels=1,
     )
+    ax = picture.axes[0]
     scatter(ax, scene.majority, "majority")
     scatter(ax, scene.real, "minority")
     scatter(ax, scene.smote_points, "smote")
-    plane(ax, ALL_DATA)
-    legend_below(picture)
+    frame_scene(ax, scene, scene.X)
+    finish(picture, scene)
     return picture
 
 
 def plot_smote_minority(scene: Scene) -> Picture:
     """The real minority and SMOTE's samples, without the majority."""
-    return plot_smote_panels({"": scene}, "SMOTE draws lines and leaves empty areas")
+    return plot_smote_panels({"": scene}, "SMOTE draws lines between real samples")
 
 
 @styled
 def plot_smote_panels(scenes: Mapping[str, Scene], title: str) -> Picture:
     """A panel for each named scene: its real minority and SMOTE's samples."""
+    first = next(iter(scenes.values()))
     names = f" Panels: {'; '.join(scenes)}." if len(scenes) > 1 else ""
-    picture, _ = new_picture(
+    picture = new_panels(
         titled(title, any(scene.picked for scene in scenes.values())),
-        "a0 against a1 for the real minority and SMOTE's samples, which lie on lines "
-        f"between real ones with empty space between the lines.{names}",
-        columns=len(scenes),
-        size=(12, 5.2) if len(scenes) > 1 else (10, 5.5),
+        f"{' against '.join(first.features[:2])} for the real minority and SMOTE's "
+        f"samples, which lie on lines between real ones.{names}",
+        len(scenes),
     )
-    fix_margins(picture, top=0.9 if any(scenes) else 0.55)
-    all_real = np.vstack([scene.real[:, :2] for scene in scenes.values()])
-    for ax, (name, scene) in zip(picture.axes, scenes.items(), strict=True):
+    for ax, (name, scene) in zip(picture.axes, scenes.items(), strict=False):
         scatter(ax, scene.real, "minority")
         scatter(ax, scene.smote_points, "smote")
-        frame(ax, all_real)
-        ax.set_title(name)
-        ax.label_outer()
-    legend_below(picture)
+        frame_scene(ax, first, *(each.real for each in scenes.values()))
+        name_panel(ax, name)
+    finish(picture, first)
     return picture

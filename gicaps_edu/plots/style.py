@@ -1,23 +1,30 @@
 """The course's look: one colour and one marker for each role."""
 
 from base64 import b64encode
-from collections.abc import Callable
-from functools import cache, wraps
+from collections.abc import Callable, Sequence
+from functools import wraps
 from html import escape
-from importlib.util import find_spec
 from io import BytesIO
 from pathlib import Path
-from textwrap import fill
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 import matplotlib as mpl
 import numpy as np
 import seaborn as sns
 from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
 from matplotlib.image import AxesImage
+from matplotlib.legend import Legend
+from matplotlib.text import Text
 from numpy.typing import ArrayLike
+
+from gicaps_edu._writing import create
+from gicaps_edu.plots.fonts import with_fallbacks
+from gicaps_edu.plots.layout import PlaneLayout
+from gicaps_edu.plots.names import short_names, wrap
+from gicaps_edu.plots.printing import as_file
+from gicaps_edu.plots.ticks import fit_ticks
 
 __all__ = ["Picture"]
 
@@ -52,22 +59,25 @@ ROLES = {
     "foot": Role("Projected point", "white", "o", 55, 6, "black"),
 }
 LAND, LENS, INK, FAINT = "#6b6b6b", "#dbe9f6", "#222222", "#b0b0b0"
+FEATURES = ("a0", "a1")  # the article's names
+CROWD = 400  # more points than this get smaller markers
+MOST_SHAPES = 2000  # more points than this are pixels, even in SVG and PDF
+FLATTEST = 3.6  # a plane's longer side over its shorter one
 
 
-@cache
 def _settings() -> dict[Any, Any]:
-    # Importing matplotlib_fontja would change every figure's font, so only find it.
-    package = find_spec("matplotlib_fontja")
-    assert package is not None and package.origin is not None
-    fontManager.addfont(Path(package.origin).parent / "fonts" / "ipaexg.ttf")
+    look = sns.axes_style("ticks")
     return {
-        **sns.axes_style("ticks"),
+        **{name: look[name] for name in look if not name.startswith("font.")},
         **sns.plotting_context("talk", font_scale=0.85),
         "axes.spines.top": False,
         "axes.spines.right": False,
-        "font.family": ["DejaVu Sans", "IPAexGothic"],
+        "font.family": with_fallbacks(mpl.rcParams["font.family"]),
         "legend.frameon": False,
-        "text.parse_math": False,  # a "$" in a user's column name is no formula
+        # A "$" in a user's column name is no formula.
+        "text.parse_math": False,
+        "text.usetex": False,
+        "axes.formatter.use_mathtext": False,
     }
 
 
@@ -90,7 +100,15 @@ class Picture(Figure):
     @styled
     def savefig(self, *args: Any, **kwargs: Any) -> None:
         """Save in the course's style, since tick labels are made only now."""
+        for text in self.findobj(Text):  # the user may have added some
+            text.set_fontfamily(with_fallbacks(text.get_fontfamily()))
         super().savefig(*args, **kwargs)
+
+    def save(self, path: str | Path, width: float | None = None) -> None:
+        """Write a .png, .svg or .pdf file that is `width` centimetres wide."""
+        path = Path(path).expanduser()
+        content = as_file(self, self.alt, path.suffix[1:].lower(), width)
+        create(path, content, replace=True)
 
     def png(self, zoom: int = 1) -> bytes:
         """The picture as a PNG file's content, `zoom` times as wide and high."""
@@ -128,33 +146,76 @@ def new_picture(
     share: bool = True,
 ) -> tuple[Picture, Any]:
     """A titled picture and its axes. Call it from a `styled` function."""
-    picture = Picture(figsize=size, dpi=80, layout="constrained")
+    picture = Picture(figsize=size, dpi=80, layout=PlaneLayout())
     picture.alt = alt
     # Matplotlib's own wrap=True would read a "$" in the title as a formula.
-    picture.suptitle(fill(title, width=int(7.5 * size[0])))
+    picture.suptitle(wrap(title, int(7.5 * size[0])))
     return picture, picture.subplots(rows, columns, sharex=share, sharey=share)
 
 
 def scatter(ax: Axes, points: ArrayLike, role: str, **changes: Any) -> None:
     """Draw the first two features of some points in their role's colour and marker."""
     look, points = ROLES[role], np.atleast_2d(points)
+    crowd = CROWD / 10 if role == "minority" else CROWD  # its markers are large
+    shrink = np.clip((crowd / max(len(points), 1)) ** 0.6, 0.08, 1)
     options: dict[str, Any] = {
         "label": look.label,
         "color": look.colour,
         "marker": look.marker,
-        "s": look.size,
+        "s": look.size * shrink,
         "zorder": look.layer,
         "edgecolors": look.edge,
-        "linewidths": 1,
+        "linewidths": shrink,
+        "rasterized": len(points) > MOST_SHAPES,
     }
     ax.scatter(points[:, 0], points[:, 1], **options | changes)
 
 
-def plane(ax: Axes, limits: tuple[float, float] | None = None) -> None:
-    """Make axes fit for geometry: equal aspect, and the article's feature names."""
-    ax.set(xlabel="a0", ylabel="a1", aspect="equal")
+def plane(
+    ax: Axes,
+    limits: tuple[float, float] | None = None,
+    features: Sequence[str] = FEATURES,
+) -> None:
+    """Make axes fit for geometry: equal aspect, and the first two features' names."""
+    across, up = (wrap(name, 20) for name in short_names(features[:2], 36))
+    ax.set(xlabel=across, ylabel=up, aspect="equal")
     if limits is not None:
         ax.set(xlim=limits, ylim=limits)
+
+
+def frame(
+    ax: Axes,
+    points: ArrayLike,
+    margin: float | None = None,
+    features: Sequence[str] = FEATURES,
+    unit: ArrayLike = 1,
+) -> None:
+    """A `plane` that shows just these points, with a margin around them.
+
+    One `unit` of each feature is drawn equally long, unless that would squeeze the
+    points into a strip. Then each axis takes its own scale.
+    """
+    unit = np.resize(unit, 2)
+    points = np.asarray(points, dtype=float)[:, :2] / unit
+    low, high = points.min(axis=0), points.max(axis=0)
+    spans = high - low
+    sides = spans + 2 * (margin or 0.06 * spans.max() or 1)
+    if spans.min() > 0 and sides.max() > FLATTEST * sides.min():
+        sides = 1.12 * spans
+        aspect = sides[0] / sides[1]
+    else:
+        sides, aspect = np.maximum(sides, sides.max() / 2), 1
+    x, y = np.transpose([low + high - sides, low + high + sides] * unit / 2)
+    plane(ax, features=features)
+    ax.set(xlim=x, ylim=y, aspect=aspect * unit[0] / unit[1])
+    fit_ticks(ax.xaxis)
+    fit_ticks(ax.yaxis)
+
+
+def in_view(ax: Axes, points: ArrayLike) -> np.ndarray:
+    """Those of the points that lie within the axes' limits."""
+    points, (low, high) = np.asarray(points), ax.viewLim.get_points()
+    return points[((low <= points[:, :2]) & (points[:, :2] <= high)).all(axis=1)]
 
 
 def correlation_map(ax: Axes, cells: ArrayLike, limit: float) -> AxesImage:
@@ -164,14 +225,28 @@ def correlation_map(ax: Axes, cells: ArrayLike, limit: float) -> AxesImage:
 
 def legend_beside(ax: Axes, **options: Any) -> None:
     """A panel's legend, to its right, where it covers no data."""
-    ax.legend(loc="center left", bbox_to_anchor=(1.02, 0.5), **options)
+    _enlarge(ax.legend(loc="center left", bbox_to_anchor=(1.02, 0.5), **options))
 
 
-def legend_below(picture: Picture, columns: int = 4) -> None:
+def legend_below(picture: Picture, columns: int = 4, note: str = "") -> None:
     """One legend for all panels, under them, where it covers no data."""
     entries = {
         label: handle
         for ax in picture.axes
         for handle, label in zip(*ax.get_legend_handles_labels(), strict=True)
     }
-    picture.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
+    legend = picture.legend(
+        entries.values(), entries, loc="outside lower center", ncols=columns
+    )
+    if note:
+        width = int(8.5 * picture.get_figwidth())
+        legend.set_title(wrap(note, width), {"size": mpl.rcParams["legend.fontsize"]})
+        legend.get_title().set(multialignment="center", color=LAND)
+    _enlarge(legend)
+
+
+def _enlarge(legend: Legend) -> None:
+    """A crowd's markers are too small to tell apart in a legend."""
+    for handle in legend.legend_handles:
+        if isinstance(handle, PathCollection):
+            handle.set_sizes(np.maximum(handle.get_sizes(), 30))
