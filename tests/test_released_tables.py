@@ -1,7 +1,8 @@
 """Tables that a release's `save_table` wrote must read, whole, ever after.
 
 Each file in released_tables/ is `saved_table()`, saved by the release in its name with
-the first four rows as `real`. Never write one again.
+the first four rows as `real`. Those in apostrophes/ hold `APOSTROPHES` and the same
+labels. Never write one again.
 """
 
 from pathlib import Path
@@ -12,7 +13,9 @@ import pytest
 
 from gicaps_edu import read_table
 
-FILES = sorted(Path(__file__).with_name("released_tables").iterdir())
+FOLDER = Path(__file__).with_name("released_tables")
+FILES = sorted(FOLDER.glob("*.*"))
+APOSTROPHES = {"=text": ["-ve", "'-ve", "''=A1", "'t Hooft", "O'Neil", "@A1"]}
 
 
 def saved_table():
@@ -41,5 +44,13 @@ def test_a_released_table_reads_whole(file):
     for name in ["visits", "smoker", "病棟", "code"]:
         assert X[name].fillna("gap").tolist() == saved[name].fillna("gap").tolist()
     assert pd.to_datetime(X["day"]).tolist() == saved["day"].tolist()
-    # That release put an apostrophe before these in a CSV file.
-    assert X["note"].str.removeprefix("'").tolist() == saved["note"].tolist()
+    notes = X["note"]
+    if file.name == "5d437f9.csv":  # it put an apostrophe before signs, for good
+        notes = notes.str.removeprefix("'")
+    assert notes.tolist() == saved["note"].tolist()
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_a_saved_apostrophe_is_told_from_the_users_own(suffix):
+    X, _ = read_table(FOLDER / f"apostrophes/d8d860b{suffix}", label="outcome")
+    assert X.to_dict("list") == APOSTROPHES

@@ -1,7 +1,7 @@
 """Save models, samplers and comparisons with their outputs, using a release's code.
 
-    git archive aaa9f6f gicaps_edu | tar -x -C RELEASE
-    PYTHONPATH=RELEASE python tests/released_models/write.py tests/released_models
+    git archive d8d860b gicaps_edu | tar -x -C CODE
+    PYTHONPATH=CODE python tests/released_models/write.py d8d860b tests/released_models
 
 Each object is pickled apart from its outputs, so that one that no longer loads fails
 its own test only.
@@ -23,6 +23,8 @@ from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import make_column_transformer
 from sklearn.decomposition import PCA
 from sklearn.ensemble import HistGradientBoostingClassifier, VotingClassifier
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.frozen import FrozenEstimator
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
@@ -38,7 +40,11 @@ from gicaps_edu.sampling import GICaPS, GICaPSUnderSampler, OnTable, shrink_to
 from gicaps_edu.tables import tidy
 
 LIBRARIES = imblearn, np, pd, sklearn
-FILE = "aaa9f6f_{}.joblib".format("_".join(one.__version__ for one in LIBRARIES))
+RELEASES = "aaa9f6f", "d8d860b"
+
+
+def file_name(release):
+    return "_".join([release, *(one.__version__ for one in LIBRARIES)]) + ".joblib"
 
 
 def tables(n=120):
@@ -81,7 +87,38 @@ def tables(n=120):
     }
 
 
-def models():
+def clinic(n=200):
+    """A file's text, with a rule of reading for every column."""
+    rng = np.random.default_rng(1)
+    glucose = rng.normal(110, 25, n).round()
+    ill = glucose + rng.normal(0, 20, n) > 125
+    table = {
+        "patient_id": [f"P{i // 2}" for i in range(n)],
+        "name": [f"Person {i}" for i in range(n)],
+        "day": pd.date_range("2024-01-13", periods=n).strftime("%d/%m/%Y"),
+        "glucose": np.where(rng.random(n) < 0.1, 0, glucose).astype(int),
+        "weight": np.where(rng.random(n) < 0.05, 910, rng.normal(70, 9, n).round(1)),
+        "code": rng.choice(["1.10", "1.1", "007", "V2"], n),
+        "town": [f"Town {i} West" for i in rng.geometric(0.03, n)],
+        "smoker": rng.choice(["x", ""], n),
+        "state": np.where(ill, "ill", "well"),
+    }
+    return pd.DataFrame(table).to_csv(index=False, sep=";", decimal=",")
+
+
+def clinic_tables():
+    """The first 160 rows with a schema, and all rows as text."""
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder) / "clinic.csv").write_text(clinic())
+        told = {"missing": {"glucose": [0]}, "dates": ["day"], "text": ["code"]}
+        X, y = read_table(path, "state", **told)
+    X, y = X[:160], y[:160]
+    tidied = tidy(X, y).within({"weight": (0, 300)})
+    texts = pd.read_csv(io.StringIO(clinic()), sep=";", dtype=str)
+    return {"untidied": (X, y), "tidied": (tidied.X, tidied.y)}, texts
+
+
+def models(release):
     """By name: the table, and RemedyClassifier's arguments."""
     columns = make_column_transformer(
         (OneHotEncoder(handle_unknown="ignore"), ["ward", "code"]),
@@ -96,7 +133,7 @@ def models():
     cost, calibrated = {"miss_cost": 5}, {"recalibrate": True}
     smote, tuned = {"method": "SMOTE"}, {"method": "Tuned threshold"}
     weights = {"method": "Class weights"}
-    return {
+    first = {
         "plain": ("mixed", {}),
         "array": ("array", {"method": "ADASYN"}),
         "ticks": ("ticks", {}),
@@ -121,6 +158,23 @@ def models():
         "three classes, tuned": ("three", tuned | calibrated),
         "one of three classes": ("three", {"positive": "ill"} | cost | calibrated),
     }
+    if release == "aaa9f6f":
+        return first
+    recall, capacity = {"min_recall": 0.8}, {"capacity": 0.1}
+    texts = make_column_transformer((TfidfVectorizer(), "town"))
+    return first | {
+        "recall": ("mixed", recall),
+        "capacity": ("mixed", smote | capacity),
+        "recall, tied scores": ("mixed", {"model": tree} | recall),
+        "capacity, tied scores": ("mixed", {"model": tree} | capacity),
+        "capacity, scores only": ("mixed", {"model": LinearSVC()} | capacity),
+        "undersampling": ("mixed", {"method": "Random undersampling"} | cost),
+        "frozen": ("numbers", dict(cost)),
+        "an untidied file": ("untidied", recall),
+        "an untidied file, boosting": ("untidied", {"model": boosting} | capacity),
+        "an untidied file, TF-IDF": ("untidied", {"model": make_pipeline(texts, tree)}),
+        "a tidied file": ("tidied", {"method": "GICaPS"} | cost),
+    }
 
 
 def samplers():
@@ -137,14 +191,21 @@ def samplers():
     }
 
 
-def comparisons():
+def comparisons(release):
     few = {"methods": ["SMOTE", "Tuned threshold"], "n_splits": 3, "n_repeats": 2}
-    return {
+    first = {
         "no goal": ("mixed", few),
         "cost": ("mixed", few | {"miss_cost": 5}),
         "calibrated": ("numbers", few | {"miss_cost": 5, "recalibrate": True}),
         "in order": ("mixed", few | {"order": "day"}),
         "three classes": ("three", few),
+    }
+    if release == "aaa9f6f":
+        return first
+    return first | {
+        "recall": ("mixed", few | {"min_recall": 0.8}),
+        "capacity": ("mixed", few | {"capacity": 0.2}),
+        "groups": ("untidied", few | {"miss_cost": 5}),
     }
 
 
@@ -154,25 +215,31 @@ def pickled(anything):
     return file.getvalue()
 
 
-def write(folder):
+def write(release, folder):
     data, saved = tables(), {}
-    for name, (table, settings) in models().items():
+    new_rows = {"ticks": data["raw ticks"][0]}
+    if release != "aaa9f6f":
+        files, texts = clinic_tables()
+        data, new_rows = data | files, new_rows | dict.fromkeys(files, texts)
+    for name, (table, settings) in models(release).items():
+        if name == "frozen":
+            settings["model"] = FrozenEstimator(LogisticRegression().fit(*data[table]))
         model = RemedyClassifier(**settings).fit(*data[table])
-        X = data["raw ticks" if table == "ticks" else table][0]
+        X = new_rows.get(table, data[table][0])
         calls = "predict", "predict_proba", "decision_function"
         outputs = {c: getattr(model, c)(X) for c in calls if hasattr(model, c)}
         saved["model", name] = pickled(model), X, data[table][1], outputs
     for name, (table, sampler) in samplers().items():
         outputs = sampler.fit_resample(*data[table])
         saved["sampler", name] = pickled(sampler), *data[table], outputs
-    for name, (table, settings) in comparisons().items():
+    for name, (table, settings) in comparisons(release).items():
         results = compare(*data[table], **settings)
         decision = recommend(results)
         outputs = results.to_dict("list"), decision.method, decision.scores["mean"]
         saved["comparison", name] = pickled(results), *data[table], outputs
-    joblib.dump(saved, Path(folder) / FILE, compress=("xz", 6))
+    joblib.dump(saved, Path(folder) / file_name(release), compress=("xz", 6))
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    write(sys.argv[1])
+    write(*sys.argv[1:])
