@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import re
 import shlex
+import shutil
 from contextlib import chdir
 from pathlib import Path
 
@@ -23,7 +24,7 @@ pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows has no exchange
 PAGE = (Path(__file__).parents[1] / "docs" / "homework.md").read_text("utf-8")
 BLOCKS = [block.splitlines() for block in re.findall(r"```sh\n([^`]*)```", PAGE)]
 [WRITE, ENTER, GENERATE], [AUTOGRADE], [EXPORT], [FEEDBACK], [AGAIN] = BLOCKS[:5]
-[RELEASE], [FETCH, SUBMIT], [COLLECT] = BLOCKS[5:]
+[RELEASE], [FETCH, SUBMIT], [COLLECT], [RETURN] = BLOCKS[5:]
 [EXCHANGE] = re.findall(r"```ini\n([^`]*)```", PAGE)
 
 ASSIGNMENTS = ["scores", "geometry", "decisions"]
@@ -129,7 +130,7 @@ def course(exchange, tmp_path, monkeypatch):
     monkeypatch.chdir(ENTER.removeprefix("cd "))
 
 
-def test_from_source_to_marks(course):
+def test_from_source_to_marks(course, exchange):
     for name in ASSIGNMENTS:
         nbgrader(GENERATE, name)
         assert_nothing_is_given_away(name)
@@ -155,6 +156,19 @@ def test_from_source_to_marks(course):
     guide = BeautifulSoup(html, "html.parser").find("strong", string="Marking guide.")
     assert len(guide.find_parent("div").select("li")) == 4
     assert not re.search(r"MARK SCHEME|\*\*", guide.find_parent("div").text)
+    assert "Score: 11.0 / 20.0" in html
+
+    with Gradebook("sqlite:///gradebook.db", "gicaps") as book:
+        book.find_grade("judgement", "scores", "scores", "partly").manual_score = 5
+        book.db.commit()
+    shutil.copytree("release/scores", "submitted/by hand/scores")
+    nbgrader(AUTOGRADE)
+    nbgrader(FEEDBACK.removesuffix(" --force"))  # a new course's settings imply it
+    nbgrader(RETURN)
+    returned = [file.read_text("utf-8") for file in exchange.glob("*/feedback/*.html")]
+    assert len(returned) == len(ANSWERS)
+    (html,) = (page for page in returned if "The judgement of partly" in page)
+    assert "Score: 14.0 / 20.0" in html
 
 
 def before_its_return(code):
@@ -171,6 +185,7 @@ CODE = {
     "noisy": (before_its_return(f"{NOISE}; exit()"), 14, ""),
     "endless": (before_its_return("while True: pass"), 9, "share_flagged ran for over"),
     "deaf": (RIGHT | {"precision_at": RIGHT["precision_at"] + DEAF}, 14, "ran for"),
+    "magic": (RIGHT | {"threshold": f"%%time\n{RIGHT['threshold']}"}, 14, ""),
     "crash": (before_its_return("import os; os._exit(1)"), 9, "crashed Python"),
 }
 FILES = {"renamed [2]": "宿題/scores (1).ipynb", "Tanaka, Yui": "scores.ipynb"}
@@ -183,6 +198,7 @@ def test_a_class_of_mishaps_is_marked_to_the_end(course):
 
     def hand_in(student, answers=RIGHT, mishap=list):
         notebook = nbformat.read("release/scores/scores.ipynb", as_version=4)
+        notebook.cells[-1].source = "I would ask for new people."
         notebook.cells = mishap(answer(notebook, answers).cells)
         file = Path("submitted", student, "scores", FILES.get(student, "scores.ipynb"))
         file.parent.mkdir(parents=True, exist_ok=True)
@@ -190,6 +206,7 @@ def test_a_class_of_mishaps_is_marked_to_the_end(course):
         return file
 
     expected = {mishap.__name__: (14, "") for mishap in MISHAPS}
+    expected |= dict.fromkeys(["split", "reversed_", "retyped"], (14, "after a repair"))
     for mishap in MISHAPS:
         hand_in(mishap.__name__, mishap=mishap)
     for student, (answers, *outcome) in CODE.items():
@@ -201,7 +218,12 @@ def test_a_class_of_mishaps_is_marked_to_the_end(course):
     printed = hand_in("pdf")
     printed.rename(printed.with_suffix(".pdf")).write_bytes(b"%PDF-1.7")
     Path("submitted/absent").mkdir()
+    loose = hand_in("loose")
+    loose.rename("submitted/loose/scores.ipynb")
+    loose.parent.rmdir()
     expected |= {
+        "absent": (0, "NOT MARKED: there is no folder scores"),
+        "loose": (0, "move the work into it: scores.ipynb"),
         "renamed [2]": (14, "scores (1).ipynb"),
         "Tanaka, Yui": (0, "NOT MARKED: no notebook can be read"),
         "pdf": (0, "The folder holds scores.pdf"),
@@ -223,7 +245,7 @@ def test_a_class_of_mishaps_is_marked_to_the_end(course):
         assert note in table["notes"][student]
     notes = pd.read_csv("marking_notes.csv")
     unmarked = notes["student_id"][notes["note"].str.startswith("NOT MARKED")]
-    assert set(unmarked) == {"absent", "pdf", "Tanaka, Yui"}
+    assert set(unmarked) == {"absent", "loose", "pdf", "Tanaka, Yui"}
     with Gradebook("sqlite:///gradebook.db", "gicaps") as book:
         grade = book.find_grade("judgement", "scores", "scores", "renamed [2]")
         assert grade.needs_manual_grade
@@ -231,5 +253,7 @@ def test_a_class_of_mishaps_is_marked_to_the_end(course):
     hand_in("Tanaka, Yui")
     nbgrader(AGAIN)
     assert list(results().loc["Tanaka, Yui", ["score", "notes"]]) == [14, ""]
+    nbgrader(AGAIN.replace("Tanaka, Yui", "renamed [2]"))  # which is in a subfolder
+    assert results()["score"]["renamed [2]"] == 14
     nbgrader(FEEDBACK)
     assert Path("feedback/Tanaka, Yui/scores/scores.html").is_file()

@@ -2,7 +2,9 @@
 
 from copy import deepcopy
 
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
+
+from tests.classroom.homework_answers import WRONG
 
 
 def role(cell, name):
@@ -47,7 +49,7 @@ def retyped(cells):
 
 def stripped(cells):
     """As an editor does that keeps no metadata."""
-    same = {"code": new_code_cell, "markdown": new_markdown_cell}
+    same = {"code": new_code_cell, "markdown": new_markdown_cell, "raw": new_raw_cell}
     return [same[cell.cell_type](cell.source) for cell in cells]
 
 
@@ -65,6 +67,22 @@ def names_used_again(cells):
     return [*cells, new_code_cell(scratch)]
 
 
+def data_pasted_again(cells):
+    """The answers below it need the names that it puts back."""
+    (data,) = (cell for cell in cells if role(cell, "grade_id") == "data")
+    scratch = new_code_cell("study = people = None")
+    return [*cells[:7], scratch, deepcopy(data), *cells[7:]]
+
+
+def old_tries_switched_off(cells):
+    names = [role(cell, "grade_id") for cell in cells]
+    return cells + [new_raw_cell(WRONG[name]) for name in names if name in WRONG]
+
+
+def no_tests_and_names_used_again(cells):
+    return names_used_again([cell for cell in cells if not role(cell, "grade")])
+
+
 MISHAPS = [
     copied,
     split,
@@ -75,4 +93,7 @@ MISHAPS = [
     stripped,
     moved_to_the_end,
     names_used_again,
+    data_pasted_again,
+    old_tries_switched_off,
+    no_tests_and_names_used_again,
 ]

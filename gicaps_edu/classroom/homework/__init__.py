@@ -31,7 +31,7 @@ c.Execute.extra_arguments = [
     "--IPKernelApp.exec_lines=get_ipython().ask_exit = lambda: None",
 ]
 
-# Find the answers in copied, split or moved cells, and write marking_notes.csv.
+# Run each notebook with our tests beside its cells, and write marking_notes.csv.
 marking = "gicaps_edu.classroom.homework.marking"
 c.Autograde.exporter_class = f"{{marking}}.Submissions"
 c.Autograde.autograde_preprocessors = [
@@ -44,6 +44,10 @@ c.Autograde.autograde_preprocessors = [
     "nbgrader.preprocessors.CheckCellMetadata",
 ]
 c.ExportApp.plugin_class = f"{{marking}}.ExportMarks"
+
+# Feedback follows a changed mark, and work that was saved by hand holds up no other.
+c.GenerateFeedback.force = True
+c.ExchangeFactory.release_feedback = f"{{marking}}.ReleaseFeedback"
 """
 
 
