@@ -1,8 +1,7 @@
 """The website as a student uses it: with no network, on a laptop and on a phone."""
 
 import re
-import subprocess
-import sys
+import runpy
 import zipfile
 from urllib.parse import unquote, urlsplit
 
@@ -25,7 +24,8 @@ CUT_OFF = """() => [...document.querySelectorAll("article *")].filter((element) 
 
 @pytest.fixture(scope="module")
 def site():
-    subprocess.run([sys.executable, "-m", "tools.build_site"], cwd=ROOT, check=True)
+    """Built in this process, so that it shares the decks' live frames."""
+    runpy.run_module("tools.build_site", run_name="__main__")
     return ROOT / "build" / "site"
 
 
@@ -142,6 +142,20 @@ def test_live_figures_answer_on_a_phone(visit, name):
         lowest = figure.screenshot()
         control.press("End")
         assert len({before, lowest, figure.screenshot()}) > 1
+
+
+@pytest.mark.parametrize("name", [name for name in LESSONS if tagged(name, "live")])
+def test_a_search_marks_the_prose_and_spoils_no_figure_or_formula(visit, name):
+    def seen(query):
+        page = visit(f"notebooks/{name}.html{query}")
+        if query:
+            expect(page.locator("article p .highlighted").first).to_be_attached()
+        expect(page.locator(".math:not(:has(mjx-container))")).to_have_count(0)
+        parts = page.locator("article style, .gicaps-live")
+        held = parts.evaluate_all("parts => parts.map((part) => part.outerHTML)")
+        return held, page.locator("mjx-container").count()
+
+    assert seen("?highlight=GICaPS+land+the+a") == seen("")
 
 
 @pytest.mark.parametrize("name", LESSONS)
