@@ -20,6 +20,7 @@ dependencies:
   - numpy>=2.1
   - openpyxl>=3.1
   - pandas>=2.2.3
+  - pypdf>=5
   - python-calamine>=0.4
   - scikit-learn>=1.6.1
   - scipy>=1.15
@@ -35,7 +36,7 @@ dependencies:
   - polars>=1.20
   - pyarrow>=18
   - pytest>=8.3
-  - pytest-xdist>=3.6
+  - pytest-xdist>=3.8
   - pip
   - pip:
       - latex2mathml>=3.77

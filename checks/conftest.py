@@ -8,6 +8,35 @@ from tools import browser as browsers
 from tools.browser import chromium, find_chromium, new_window
 from tools.lab import OpenLesson, running_lab
 
+# These start first, so that no worker is left alone with a long check at the end.
+LONGEST = [
+    "test_site",
+    "test_decks",
+    "test_live_pages",
+    "test_homework",
+    "test_install",
+]
+
+
+@pytest.hookimpl(tryfirst=True)  # before xdist reads the groups
+def pytest_collection_modifyitems(items):
+    """With --dist=loadgroup any worker takes a check, but those that share work."""
+    for item in items:
+        if group := shared_work(item):
+            item.add_marker(pytest.mark.xdist_group(group))
+    items.sort(key=lambda item: item.path.stem not in LONGEST)
+
+
+def shared_work(item):
+    needs = set(getattr(item, "fixturenames", ()))
+    if needs & {"site", "decks", "show"}:
+        return "frames"  # the live figures' pictures, which a process draws only once
+    if needs & {"lab", "convert"}:
+        return item.path.stem  # one JupyterLab, or one profile of LibreOffice
+    if "stem" in needs:
+        return item.callspec.params["stem"]  # a lesson's statements that have run
+    return None
+
 
 def missing(programs):
     stop = pytest.fail if os.environ.get("GICAPS_REQUIRE_BROWSER") else pytest.skip

@@ -120,7 +120,7 @@ def test_a_lesson_installs_the_course_and_its_claims_hold(name, runtime, wheel):
     ]
 
     added = {library for library, _ in runtime.libraries() - before}
-    assert added == {"gicaps-edu", "matplotlib-fontja", "python-calamine"}
+    assert added == {"gicaps-edu", "matplotlib-fontja", "pypdf", "python-calamine"}
     for cell in cells:
         if "live" in cell.metadata.get("tags", []):
             assert "JupyterLab" not in cell.outputs[0].data["text/plain"]

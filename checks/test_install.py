@@ -9,6 +9,8 @@ import shlex
 import subprocess
 from zipfile import ZipFile
 
+import pytest
+
 from tests.lessons import LESSONS, ROOT
 
 LOAD_ALL = (
@@ -41,6 +43,7 @@ def first_commands(page):
     return map(shlex.split, re.search(r"```sh\n([^`]*)```", text)[1].splitlines())
 
 
+@pytest.mark.core
 def test_a_students_wheel_has_no_answers_and_no_sphinx(tmp_path):
     run(ROOT, "uv", "build", "-q", "--out-dir", tmp_path)
     (wheel,) = tmp_path.glob("*.whl")

@@ -10,7 +10,7 @@ from nbclient import NotebookClient
 from gicaps_edu.exercises import solution_text
 from tests.lessons import ROOT
 
-RELEASES = ["5d437f9", "aaa9f6f"]
+RELEASES = ["5d437f9", "aaa9f6f", "d8d860b"]
 # These import experiments.quality. CHANGELOG.md gives the upgrade step.
 BROKEN = ("5d437f9:notebooks/08_", "5d437f9:notebooks/09_")
 
@@ -20,7 +20,9 @@ def git(*arguments):
 
 
 RELEASED = [
-    f"{release}:{path}"
+    pytest.param(
+        f"{release}:{path}", marks=[pytest.mark.core] * (release == RELEASES[-1])
+    )
     for release in RELEASES
     for path in git("ls-tree", "--name-only", release, "notebooks/").split()
     if path.endswith(".ipynb") and not f"{release}:{path}".startswith(BROKEN)

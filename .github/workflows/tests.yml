@@ -17,7 +17,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, macos-latest, windows-latest]
+        os: [macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
@@ -27,25 +27,16 @@ jobs:
       - uses: astral-sh/setup-uv@v10.4.0
       - run: uv run pytest
 
-  colabs-stack:
+  linux:
+    strategy:
+      fail-fast: false
+      matrix:
+        script: [run, full]
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v7
         with:
           fetch-depth: 0
       - uses: astral-sh/setup-uv@v10.4.0
-      - run: bash .ci/colab
-
-  lint-and-site:
-    runs-on: ubuntu-latest
-    timeout-minutes: 20
-    steps:
-      - uses: actions/checkout@v7
-        with:
-          fetch-depth: 0
-      - uses: astral-sh/setup-uv@v10.4.0
-      - run: uv run ruff check .
-      - run: uv run ruff format --check .
-      - run: uv run mypy
-      - run: uv run --group site python -m tools.build_site
+      - run: bash .ci/${{ matrix.script }}

@@ -13,6 +13,8 @@ from gicaps_edu.widgets.base import WIDGET
 from tools.browser import new_window
 from tools.lab import OpenLesson
 
+pytestmark = pytest.mark.core
+
 SLOW_LOOP = """
 import os, time
 from gicaps_edu._progress import progress

@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64decode, b64encode
+from functools import cache
 from importlib.util import find_spec
 from io import BytesIO
 from pathlib import Path
@@ -22,6 +23,7 @@ def _reveal_folder() -> Path:
     return Path(package.origin).parent / "_static" / "revealjs"
 
 
+@cache  # the website holds the decks too
 def _cropped(image_tag: str) -> str:
     """A stored figure without its white margins, so that it can be shown larger."""
 
