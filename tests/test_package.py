@@ -9,11 +9,12 @@ from importlib import import_module
 
 import pytest
 
+import gicaps_edu
 from tests.lessons import LESSONS, ROOT, cells
 from tools.public_names import parameters, public_modules
 
 LAYERS = [
-    {"_types", "_progress", "_writing"},
+    {"_types", "_progress", "_writing", "_seeding"},
     {"geometry"},
     {"_intake"},
     {"sampling"},
@@ -27,6 +28,28 @@ LAYERS = [
     {"widgets", "exercises", "lesson", "classroom", "cli"},
 ]
 LAYER = {part: number for number, parts in enumerate(LAYERS) for part in parts}
+# The course is these parts and the other lessons, with all that they import.
+COURSE = [
+    "geometry",
+    "sampling",
+    "simulation",
+    "article",
+    "article_figures",
+    "classroom",
+]
+APPLIED = {"tables", "evaluation", "_intake", "_migration"}
+APPLIED_LESSONS = ("08", "09", "10")
+# What a sampler needs to take a DataFrame and its labels.
+SHARED_INTAKE = [
+    "columns",
+    "frames",
+    "ids",
+    "labels",
+    "limits",
+    "origins",
+    "source",
+    "wording",
+]
 FILES = {file.relative_to(ROOT) for file in (ROOT / "gicaps_edu").rglob("*.py")}
 MODULES = {
     ".".join(file.with_suffix("").parts).removesuffix(".__init__"): ROOT / file
@@ -51,17 +74,57 @@ def layer(module):
     return LAYER.get(".".join(parts[:2]), LAYER["".join(parts[:1])])
 
 
+def modules_used(source):
+    """Our modules that a text imports. A top-level name counts as its own module."""
+    used = set()
+    for module, name in imported(source):
+        if f"{module}.{name}" in MODULES:
+            module = f"{module}.{name}"
+        elif module == "gicaps_edu":
+            module = getattr(gicaps_edu, name).__module__
+        used.add(module)
+    return used
+
+
+USES = {own: modules_used(file.read_text("utf-8")) for own, file in MODULES.items()}
+
+
 def test_imports_run_one_way():
-    uses = {
-        own: {
-            f"{module}.{name}" if f"{module}.{name}" in MODULES else module
-            for module, name in imported(file.read_text("utf-8"))
-        }
-        for own, file in MODULES.items()
-    }
-    upwards = [(a, b) for a in uses for b in uses[a] if layer(b) > layer(a)]
+    upwards = [(a, b) for a in USES for b in USES[a] if layer(b) > layer(a)]
     assert upwards == []
-    TopologicalSorter(uses).prepare()  # raises on a cycle
+    TopologicalSorter(USES).prepare()  # raises on a cycle
+
+
+def part(module):
+    return f"{module}.".split(".")[1]
+
+
+def is_applied(module):
+    shared = module in [f"gicaps_edu._intake.{name}" for name in SHARED_INTAKE]
+    return part(module) in APPLIED and not shared
+
+
+def crossings(modules):
+    """Each chain of imports that leads from these modules to the applied side."""
+    chains, seen = [[module] for module in sorted(modules)], set(modules)
+    for chain in chains:
+        if not is_applied(chain[-1]):
+            further = USES[chain[-1]] - seen
+            seen |= further
+            chains += [[*chain, module] for module in further]
+    return [" → ".join(chain) for chain in chains if is_applied(chain[-1])]
+
+
+def test_the_courses_packages_never_import_the_applied_side():
+    assert crossings({module for module in MODULES if part(module) in COURSE}) == []
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_only_lessons_8_to_10_import_the_applied_side(lesson):
+    used = modules_used("\n".join(cell.source for cell in cells(lesson, "code")))
+    exercises = {f"gicaps_edu.exercises.lesson_{lesson[:2]}"} & MODULES.keys()
+    found = crossings(used | exercises)
+    assert bool(found) == lesson.startswith(APPLIED_LESSONS), found
 
 
 def test_importing_loads_no_drawing_and_changes_no_setting():

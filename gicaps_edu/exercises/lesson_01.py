@@ -20,8 +20,7 @@ from gicaps_edu.exercises.kinds import (
     Predict,
     Write,
 )
-from gicaps_edu.experiments.risk import draw_people
-from gicaps_edu.experiments.screening import predict_risk, scores, screen
+from gicaps_edu.experiments.screening import draw_people, predict_risk, scores, screen
 
 
 def _answers() -> list[Inputs]:
@@ -128,7 +127,8 @@ EXERCISES: list[Exercise] = [
         mistakes=[
             (
                 24 / 30,
-                "That is recall, or 1 − precision. Divide by all who test positive.",
+                "24 of the 30 ill is the recall, and 96 of the 120 positives are the "
+                "false ones. Divide the true positives by all who test positive.",
             ),
             (24 / 96, "Divide by the true and the false positives together."),
             (1898 / 2000, "That is accuracy. Leave out all who test negative."),
@@ -242,9 +242,8 @@ EXERCISES: list[Exercise] = [
         solution="""
             # Recall depends on the threshold alone. With 1 ill person in 1,000, even
             # the 2% of healthy people above the threshold far outnumber the ill.
-            prevalence = 0.001
-            threshold = 55
-            check("false_alarms", (prevalence, threshold))
+            answer = 0.001, 55  # the prevalence, and the threshold
+            check("false_alarms", answer)
         """,
         judge=_judge_false_alarms,
         hint="Give two numbers: a prevalence such as 0.05, and a threshold such as 50.",

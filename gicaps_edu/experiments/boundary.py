@@ -10,8 +10,8 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 
+from gicaps_edu._seeding import seeded
 from gicaps_edu._types import Floats, Indices, Mask, Points
-from gicaps_edu.evaluation.models import seeded
 from gicaps_edu.experiments.shapes import density_ratio, draw_shape
 from gicaps_edu.sampling import GICaPS
 

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from sklearn import config_context
 
+from gicaps_edu._seeding import seeded
 from gicaps_edu._types import Floats, Indices
-from gicaps_edu.evaluation.models import seeded
 from gicaps_edu.experiments.boundary import MODELS, PLAIN, SAMPLERS, fresh_points, learn
 from gicaps_edu.experiments.draws import many_draws, summarise
 from gicaps_edu.experiments.shapes import SHAPES, draw_shape

@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score
 from sklearn.model_selection import train_test_split
 
-from gicaps_edu._types import Floats, Mask
+from gicaps_edu._types import Floats, Mask, Points
 from gicaps_edu.datasets import load_dataset
 from gicaps_edu.experiments.draws import many_draws
 
@@ -29,6 +29,7 @@ __all__ = [
 HEALTHY_READING, ILL_READING, READING_SPREAD = 35, 65, 10  # of an imagined blood test
 CHEAP_FEATURES = ["marginal_adhesion", "mitoses"]
 N_MALIGNANT = 24  # beside the 444 benign samples, about 5%
+PREVALENCE, SHIFT = 0.05, 1.2  # illness raises each reading by 1.2 standard deviations
 
 
 def as_flags(ill: ArrayLike, called: ArrayLike) -> tuple[Mask, Mask]:
@@ -89,6 +90,12 @@ def screen(prevalence: float, threshold: float) -> Screening:
     accuracy = true_positives + (1 - prevalence) - false_positives
     precision = true_positives / (true_positives + false_positives)
     return Screening(prevalence, threshold, accuracy, recall, precision)
+
+
+def draw_people(n: int, seed: int) -> tuple[Points, Mask]:
+    """Two simulated blood readings for each of n people, and which 5% are ill."""
+    ill = np.arange(n) < round(PREVALENCE * n)
+    return np.random.default_rng(seed).normal(size=(n, 2)) + SHIFT * ill[:, None], ill
 
 
 def rare_cancer(seed: int) -> tuple[pd.DataFrame, pd.Series]:

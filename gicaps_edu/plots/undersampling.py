@@ -11,11 +11,11 @@ from matplotlib.collections import LineCollection
 
 from gicaps_edu._types import Indices, Points
 from gicaps_edu.plots.margins import fix_margins
-from gicaps_edu.plots.scenes import frame
 from gicaps_edu.plots.style import (
     FAINT,
     INK,
     Picture,
+    frame,
     legend_below,
     new_picture,
     scatter,
