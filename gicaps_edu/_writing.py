@@ -20,18 +20,25 @@ def create(path: Path, content: bytes, *, replace: bool = False) -> None:
         raise FileExistsError(f"{path} exists already.")
     if not path.parent.is_dir():
         raise FileNotFoundError(f"There is no folder {path.parent.absolute()}.")
-    draft, claimed = draft_in(path.parent), False
+    draft = draft_in(path.parent)
     try:
         draft.write_bytes(content)
-        if not replace:
-            path.touch(exist_ok=False)  # claims the name, unless someone was quicker
-            claimed = True
-        draft.replace(path)
-    except BaseException:
+        if replace:
+            draft.replace(path)
+        else:
+            _name_if_free(draft, path)
+    finally:
         draft.unlink(missing_ok=True)
-        if claimed:
-            path.unlink()
-        raise
+
+
+def _name_if_free(draft: Path, path: Path) -> None:
+    """In one step, so that no interruption leaves an empty file."""
+    try:
+        os.link(draft, path)  # fails if someone was quicker
+    except OSError:  # also on disks without hard links, such as a USB stick
+        if os.path.lexists(path):
+            raise FileExistsError(f"{path} exists already.") from None
+        draft.rename(path)
 
 
 def holds(path: Path, content: bytes) -> bool:

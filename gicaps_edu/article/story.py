@@ -23,7 +23,7 @@ from gicaps_edu.article.scenario import (
     MINORITY_HIGH,
     MINORITY_LOW,
     NARROW_HIGH,
-    draw,
+    Scenario,
 )
 from gicaps_edu.sampling import GICaPS, smote
 
@@ -67,7 +67,9 @@ class Scene:
                 f"be 1 to {is_rare.sum() - 1:,}, not {k}."
             )
         codes, sd = np.where(is_rare, MINORITY, MAJORITY), standard_deviations(points)
-        return cls(points, codes, seed % 2**32, k=k, names=names, label=label, sd=sd)
+        return cls(
+            points, codes, int(seed) % 2**32, k=k, names=names, label=label, sd=sd
+        )
 
     def first(self, n_features: int) -> Self:
         """The same rows, with only the first features."""
@@ -155,14 +157,35 @@ def scenes(seed: int | None = None) -> Scenes:
     """
     if seed is None:
         return _lookalike()
-    X, y = draw(seed, n_features=10)
+    return simulated_scenes(Scenario(n_features=10), seed)
+
+
+def simulated_scenes(scenario: Scenario, seed: int) -> Scenes:
+    """The scenes for any scenario. `ten_features` has all of its features.
+
+    `overlap` narrows the majority, unless the scenario has its own `majority_high`.
+    """
+    third, two = scenario.draw(seed), replace(scenario, n_features=2)
+    is_wide = scenario.majority_high == MINORITY_HIGH
+    narrow = replace(two, majority_high=NARROW_HIGH) if is_wide else two
     seed = int(seed)  # a NumPy integer could overflow below
-    overlap = draw(seed, majority_high=NARROW_HIGH)
-    draws = _by_scene(draw(seed + 1), draw(seed + 2), (X, y), overlap)
+    draws = _by_scene(two.draw(seed + 1), two.draw(seed + 2), third, narrow.draw(seed))
     smote_seed = seed % 2**32  # the range that imbalanced-learn accepts
     return Scenes(
-        **{name: _scene(name, data, smote_seed) for name, data in draws.items()}
+        **{
+            name: Scene(
+                *data, smote_seed, square=_square(narrow if name == "overlap" else two)
+            )
+            for name, data in draws.items()
+        }
     )
+
+
+def _square(scenario: Scenario) -> tuple[float, float] | None:
+    """What both classes can reach. Gaussian classes have no edges."""
+    high = min(scenario.majority_high, MINORITY_HIGH)
+    has_one = scenario.shape == "uniform" and high > MINORITY_LOW
+    return (MINORITY_LOW, high) if has_one else None
 
 
 def _lookalike() -> Scenes:
@@ -177,15 +200,14 @@ def _lookalike() -> Scenes:
         return X, table["label"].to_numpy(copy=True)
 
     draws = _by_scene(*map(stored, ["first", "second", "third", "overlap"]))
-    seeds = found["smote_seeds"]
+    seeds, wide = found["smote_seeds"], (MINORITY_LOW, MINORITY_HIGH)
+    squares = dict.fromkeys(draws, wide) | {"overlap": (MINORITY_LOW, NARROW_HIGH)}
     return Scenes(
-        **{name: _scene(name, data, seeds[name], True) for name, data in draws.items()}
+        **{
+            name: Scene(*data, seeds[name], picked=True, square=squares[name])
+            for name, data in draws.items()
+        }
     )
-
-
-def _scene(name: str, data: Draw, smote_seed: int, picked: bool = False) -> Scene:
-    high = NARROW_HIGH if name == "overlap" else MINORITY_HIGH
-    return Scene(*data, smote_seed, picked, square=(MINORITY_LOW, high))
 
 
 def _by_scene(first: Draw, second: Draw, third: Draw, overlap: Draw) -> dict[str, Draw]:

@@ -23,6 +23,8 @@ from gicaps_edu.plots.style import (
 
 __all__ = ["plot_classes", "plot_smote", "plot_smote_minority", "plot_smote_panels"]
 
+TALLEST = 3.9  # a panel, in inches
+
 
 def titled(title: str, picked: bool) -> str:
     """A title that says so if the data set was picked."""
@@ -46,7 +48,12 @@ def name_panel(ax: Axes, name: str) -> None:
     grid = ax.get_gridspec()
     assert grid is not None
     ax.set_title(wrap(name, 66 // grid.ncols))
+    name_across, panels = ax.get_xlabel(), ax.figure.axes
     ax.label_outer()
+    below = panels[panels.index(ax) + grid.ncols :][:1]
+    if below and not below[0].get_visible():
+        ax.set_xlabel(name_across)
+        ax.tick_params(labelbottom=True)
     if grid.ncols == 3:  # small panels
         for points in ax.findobj(PathCollection):
             points.set_sizes(0.6 * points.get_sizes())
@@ -66,7 +73,7 @@ def finish(picture: Picture, scene: Scene, columns: int = 4) -> None:
     if scene.sd is not None:
         notes.append("Distances are in standard deviations.")
     legend_below(picture, columns, " ".join(notes))
-    fit_height(picture, tallest=3.9)
+    fit_height(picture, TALLEST)
 
 
 @styled

@@ -156,7 +156,7 @@ def new_picture(
 def scatter(ax: Axes, points: ArrayLike, role: str, **changes: Any) -> None:
     """Draw the first two features of some points in their role's colour and marker."""
     look, points = ROLES[role], np.atleast_2d(points)
-    crowd = CROWD / 10 if role == "minority" else CROWD  # its markers are large
+    crowd = CROWD / 20 if role == "minority" else CROWD  # its markers are large
     shrink = np.clip((crowd / max(len(points), 1)) ** 0.6, 0.08, 1)
     options: dict[str, Any] = {
         "label": look.label,
