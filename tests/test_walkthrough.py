@@ -46,6 +46,22 @@ def test_its_picked_data_is_the_lessons_look_alike():
     assert np.array_equal(X, scenes.overlap.X)
     assert walkthrough.in_square(X[y == 0]) == 1
     assert walkthrough.in_square(walkthrough.smote(X, y, seed=2)) == 33
+    assert walkthrough.in_square(walkthrough.gicaps(X, y)) == 24
+
+
+def test_what_the_text_says_of_the_picked_data_holds_for_other_seeds_of_smote():
+    X, y = walkthrough.make_data([3, 59366] + 8 * [0])
+    real, r, smote = X[y == 0], walkthrough.r, walkthrough.smote
+
+    def share_of_the_picked_change(n_features, picked):
+        seeds = [picked, *range(2000, 2100)]
+        change = [r(real, smote(X[:, :n_features], y, s)) - r(real) for s in seeds]
+        return np.mean(change[1:]) / change[0]
+
+    assert round(r(real), 2) == -0.24
+    assert abs(share_of_the_picked_change(2, 83)) < 0.2
+    assert abs(share_of_the_picked_change(3, 74)) < 0.2
+    assert 0.35 < share_of_the_picked_change(10, 58) < 0.65
 
 
 @pytest.mark.parametrize(("features", "high"), [(2, 300), (2, 500), (5, 500)])
