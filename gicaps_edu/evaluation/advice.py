@@ -22,6 +22,7 @@ from gicaps_edu.evaluation.scores import (
     LOSSES,
     no_model_scores,
     no_model_scores_of_classes,
+    of_goal,
     words_for,
 )
 
@@ -201,11 +202,9 @@ class Contest:
                 "miss_cost, min_recall or capacity."
             ]
         if goal.beside:
-            met = "is not met" if self.choice in self.off_goal else "is met"
-            sentences.append(
-                f"The goal, that {goal}, {met}: the {words_for(goal.beside)} on "
-                f"held-out rows is {self._mean(goal.beside, self.choice):.1%}."
-            )
+            reached = self._by_fold(goal.beside)[self.choice]
+            ends = np.clip(interval(reached, self.results), 0, 1)
+            sentences.append(of_goal(goal, "held-out rows", reached.mean(), *ends))
             if unfair := [f"“{m}”" for m in self.off_goal if m not in self.folds]:
                 sentences.append(f"Left out for missing the goal: {listing(unfair)}.")
         for name in {BASELINE, AS_GIVEN} & set(self._by_fold("recall")) - {self.choice}:
@@ -256,11 +255,10 @@ class Contest:
             mean, share = p[self.choice].mean(), truth.mean()
             noise = 2 * np.sqrt(share * (1 - share) / len(truth))
             if abs(mean - share) > max(noise, share / 10):
-                raw = not self.run.extras.loc[self.choice]["calibrated"].any()
+                calibrated = self.run.extras.loc[self.choice]["calibrated"].any()
+                fix = "" if calibrated else " Try recalibrate=True."
                 sentences.append(
                     f"Its predicted probabilities average {mean:.1%}, but {share:.1%} "
-                    "of these rows are positive, so do not quote them."
-                    + " Try recalibrate=True."
-                    * raw
+                    f"of these rows are positive, so do not quote them.{fix}"
                 )
         return sentences

@@ -26,7 +26,13 @@ from gicaps_edu.evaluation.learner import (
     how_it_learns,
     model_has,
 )
-from gicaps_edu.evaluation.study import Study, count_synthetic, new_study, with_positive
+from gicaps_edu.evaluation.study import (
+    Study,
+    count_synthetic,
+    hashes,
+    new_study,
+    with_positive,
+)
 from gicaps_edu.evaluation.training import Training
 from gicaps_edu.tables.saving import MARK
 
@@ -89,6 +95,8 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
         What had to be adapted.
     """
 
+    _breaks_ties = False  # until it is fitted to a recall or a capacity
+
     def __init__(
         self,
         model: Any = None,
@@ -118,6 +126,8 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
         for note in study.cautions():
             warnings.warn(note, stacklevel=2)
         self._learn(Training(study, model, seed_of(self.random_state)))
+        if self.min_recall and self.threshold_ == -np.inf:
+            warnings.warn("To reach min_recall, every row is flagged.", stacklevel=2)
         self.schema_, self.seen_ = study.schema, Seen(study.X, study.schema)
         self.fingerprints_ = study.fingerprints()
         self.n_features_in_ = study.X.shape[1]
@@ -135,17 +145,13 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
                 f"{self.classes_.tolist()}, so only predict_proba works. If a wrapper "
                 "has renumbered the labels, give the class's number."
             )
-        rows = self.learner_.rows(features)
-        if self._keeps_models_labels():
-            return self.classes_[self.learner_.positions(rows)]
-        scores = self._calibrated(self.learner_.scores(rows))
-        return self.classes_[self._positions(scores)]
+        return self.classes_[self.predict_with_scores(features, {})[0]]
 
     @available_if(_gives_probabilities)
     def predict_proba(self, X: Any) -> Floats:
         """Each row's probability of each class, in the order of `classes_`."""
         features = self._features(X)
-        return self._calibrated(self.learner_.scores(self.learner_.rows(features)))
+        return self._final(self.learner_.scores(self.learner_.rows(features)), features)
 
     @available_if(_gives_only_scores)
     def decision_function(self, X: Any) -> Floats:
@@ -154,7 +160,7 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
         return self.learner_.decision_function(features)
 
     def predict_with_scores(self, X: pd.DataFrame, cache: dict) -> tuple[Indices, Any]:
-        """For `compare`: positions in `classes_`, and scores, for a study's rows.
+        """Positions in `classes_`, and scores, for rows that the schema has read.
 
         `cache` keeps what a learner said of X, for the methods that share it.
         """
@@ -163,8 +169,8 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
             rows = learner.rows(X)
             cache[learner] = rows, learner.scores(rows)
         rows, scores = cache[learner]
-        scores = self._calibrated(scores)
-        if self._keeps_models_labels():
+        scores = self._final(scores, X)
+        if self.threshold_ is None and self.recalibrate in ("auto", False):
             return learner.positions(rows), scores
         return self._positions(scores), scores
 
@@ -254,19 +260,20 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
         if self._calibrates():
             self.recalibration_, note = training.calibration(self.method)
             self.notes_ += [note] if note else []
+        self._breaks_ties = bool(self.goal.beside) and self.position_ is not None
         self.threshold_ = self._threshold(training)
         return self
 
     def _threshold(self, training: Training) -> Any:
         """By formula for a cost, and otherwise from held-out rows."""
-        calibrated, goal = self.recalibration_ is not None, self.goal
-        if self.method != TUNED and (not goal or self.position_ is None):
+        lines, goal, position = self.recalibration_, self.goal, self.position_
+        if self._breaks_ties:
+            return training.goal_threshold(self.method, goal, position, lines)
+        if self.method == TUNED:
+            return training.tuned(goal, position, bool(lines))
+        if goal.miss_cost is None or position is None:
             return None
-        if self.method == TUNED or goal.miss_cost is None:
-            return training.tuned_threshold(
-                self.method, goal, self.position_, calibrated
-            )
-        if not calibrated and self._changes_balance() and self.method != BY_COST:
+        if not lines and self._changes_balance() and self.method != BY_COST:
             return None  # the formula does not suit inflated probabilities
         if not _gives_probabilities(self):
             raise TypeError(
@@ -275,12 +282,13 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
             )
         return 1 / (1 + goal.miss_cost)
 
-    def _keeps_models_labels(self) -> bool:
-        return self.threshold_ is None and self.recalibrate in ("auto", False)
-
-    def _calibrated(self, scores: Any) -> Any:
-        lines = self.recalibration_
-        return scores if lines is None else goals.calibrated(scores, lines)
+    def _final(self, scores: Any, features: pd.DataFrame) -> Any:
+        """The learner's scores, as the threshold meets them."""
+        scores = goals.calibrated(scores, self.recalibration_)
+        if self._breaks_ties:
+            scores, c = scores.astype(float), self.position_
+            scores[:, c] = goals.untied(scores[:, c], hashes(features))
+        return scores
 
     def _positions(self, scores: Floats) -> Indices:
         if self.threshold_ is None:

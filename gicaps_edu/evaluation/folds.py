@@ -14,6 +14,7 @@ from gicaps_edu._types import Indices, Seed, generator
 from gicaps_edu.evaluation.classifier import seed_of
 from gicaps_edu.evaluation.goals import Goal
 from gicaps_edu.evaluation.study import Study
+from gicaps_edu.evaluation.training import INNER_FOLDS
 
 
 @dataclass(frozen=True)
@@ -49,16 +50,21 @@ def check_positives(study: Study, folds: list[Fold], goal: Goal) -> None:
     """Refuse a `min_recall` that some fold has too few positives to promise."""
     if goal.min_recall is None:
         return
-    units = study.rule.units if study.rule.grouped else np.arange(len(study.y))
-    positive, needed = study.y == study.positive, goal.positives_needed
-    fewest = min(len(np.unique(units[f.train][positive[f.train]])) for f in folds)
-    if fewest < needed:
-        n = len(np.unique(units[positive]))
+    fewest = len(study.y)
+    for rows in (study.take(fold.train) for fold in folds):
+        if study.rule.times is not None:  # its inner folds never test the earliest rows
+            tested = [test for _, test in rows.inner_splits(INNER_FOLDS, seed=0)]
+            rows = rows.take(np.concatenate(tested))
+        fewest = min(fewest, rows.units_in_class()[study.positive])
+    if fewest < (needed := goal.positives_needed):
+        n = study.units_in_class()[study.positive]
+        other = "more" if study.rule.times is None else "fewer"
+        what = "groups" if study.rule.grouped else "rows"
         raise ValueError(
-            f"min_recall={goal.min_recall} needs {needed} positive "
-            f"{'groups' if study.rule.grouped else 'rows'} to train on in every fold, "
-            f"or about {ceil(needed * n / fewest)} in all, and there are {n}. Collect "
-            "more, or lower min_recall."
+            f"min_recall={goal.min_recall} needs {needed} positive {what} to set each "
+            f"fold's threshold, and one fold has {fewest}. That takes about "
+            f"{ceil(needed * n / fewest)} in all, and there are {n}. Collect "
+            f"more, lower min_recall, or try {other} folds."
         )
 
 

@@ -18,6 +18,9 @@ __all__ = ["safe_rank"]
 
 CONFIDENCE = 0.9  # with which min_recall holds on new data
 TINY = 1e-15  # keeps the logarithm of a probability finite
+NUDGE = 1e-9  # breaks a tie between scores, and is far above their rounding errors
+ROUNDING = 1e-14
+SMALL_TIE = 0.1  # of the rows: for a recall it is flagged whole, on the safe side
 MEANINGS = {  # by goal: what it means, and its upper limit
     "miss_cost": (
         "how many false positives cost as much as one false negative",
@@ -98,9 +101,7 @@ class Goal:
     @property
     def positives_needed(self) -> int:
         """The smallest n for which the lowest of n positive scores is low enough."""
-        if self.min_recall is None:
-            return 1
-        return ceil(log(1 - CONFIDENCE) / log(self.min_recall))
+        return ceil(log(1 - CONFIDENCE) / log(self.settings["min_recall"]))
 
     def tuned_threshold(
         self, truth: Mask, scores: Floats, units: Indices | None = None
@@ -113,7 +114,8 @@ class Goal:
             return cheapest_threshold(truth, scores, self.miss_cost)
         if self.capacity is not None:
             highest_left = np.sort(scores)[::-1][int(self.capacity * len(scores))]
-            return _halfway(highest_left, scores[scores > highest_left], highest_left)
+            above = scores[scores > highest_left + ROUNDING]
+            return _halfway(highest_left, above, highest_left + ROUNDING)
         if self.min_recall is None:
             return best_threshold(truth, scores)
         positives = np.sort(scores[truth])
@@ -127,7 +129,9 @@ class Goal:
             )
         k = safe_rank(n, self.min_recall, CONFIDENCE)  # Tong, Feng and Li (2018)
         lowest_flagged = positives[(k - 1) * len(positives) // n]
-        return _halfway(lowest_flagged, scores[scores < lowest_flagged], -np.inf)
+        tied = np.mean(np.abs(scores - lowest_flagged) < NUDGE)
+        below = scores < lowest_flagged - (NUDGE if tied < SMALL_TIE else ROUNDING)
+        return _halfway(lowest_flagged, scores[below], -np.inf)
 
 
 def safe_rank(n: int, recall: float, confidence: float = 0.9) -> int:
@@ -135,6 +139,35 @@ def safe_rank(n: int, recall: float, confidence: float = 0.9) -> int:
     k = np.arange(1, n + 1)
     chance = binom.sf(k - 1, n, 1 - recall)  # of k or more among the lowest scores
     return int(np.sum(chance >= confidence))
+
+
+def untied(scores: Floats, row_hashes: np.ndarray) -> Floats:
+    """Nudge each score by its own row's values, so that a threshold can split a tie."""
+    return scores + NUDGE * (row_hashes / 2.0**64 - scores)
+
+
+def on_final_scale(
+    held_out: Floats, inner: Floats, final: Floats, are_probabilities: bool
+) -> Floats:
+    """An inner model's held-out scores, as the final model would have given them.
+
+    `inner` and `final` are the two models' scores for rows that both learnt from. A
+    held-out score moves by as much as those differ at its quantile. If it ties with
+    some of `inner`, as a tree's or a vote's does, it takes their rank in `final`.
+    """
+    inner, final = np.sort(inner), np.sort(final)
+    at = held_out.argsort().argsort() * len(inner) // len(held_out)
+    if are_probabilities:  # in log odds, which are not squeezed near 0 and 1
+        moved = expit(logit(held_out) + logit(final[at]) - logit(inner[at]))
+    else:
+        moved = held_out + final[at] - inner[at]
+
+    def rank(margin: float) -> Indices:
+        return np.searchsorted(inner, held_out + margin)
+
+    tied = rank(-NUDGE) < rank(NUDGE)
+    middle = (rank(-ROUNDING) + rank(ROUNDING)) // 2  # of any rows that equal it
+    return np.where(tied, final[np.minimum(middle, len(final) - 1)], moved)
 
 
 def costs_at(truth: Mask, scores: Floats, thresholds: Floats, miss: float) -> Floats:
@@ -201,8 +234,10 @@ def with_means(scores: Floats, means: Floats, lines: list | None = None) -> list
     return moved
 
 
-def calibrated(scores: Floats, lines: list) -> Floats:
+def calibrated(scores: Floats, lines: list | None) -> Floats:
     """Probabilities that add up to 1, from scores and `learn_calibration`'s lines."""
+    if lines is None:
+        return scores
     p = np.column_stack(
         [
             expit(line["slope"] * _log_odds(column, line["limits"]) + line["intercept"])

@@ -21,8 +21,9 @@ from gicaps_edu.evaluation.scores import (
     LOSSES,
     confusion_cells,
     label_scores,
+    measured,
     no_model_scores,
-    words_for,
+    of_goal,
 )
 from gicaps_edu.evaluation.study import Fingerprints, hashes
 
@@ -62,7 +63,8 @@ def evaluate(
     truth = _truth(model, Labels(y, len(flagged)))
     features, learnt = model._features(X), getattr(model, "fingerprints_", None)
     known = [one for one in (learnt, run.fingerprints) if one is not None]
-    _refuse_other_splits(learnt, run.fingerprints)
+    if learnt and run.fingerprints:
+        _refuse_other_splits(learnt, run.fingerprints)
     new = ~_seen_rows(hashes(features), known)
     ids = _new_groups(as_frame(X), groups, known)
     if len(np.unique(truth[new])) < 2:
@@ -80,7 +82,8 @@ def evaluate(
 def confusion(truth: Mask, flagged: Mask) -> pd.DataFrame:
     """How many positive rows, and how many others, were flagged."""
     counts = np.sum(confusion_cells(truth, flagged), axis=1).reshape(2, 2)
-    return pd.DataFrame(counts, ["positive", "other"], ["flagged", "not flagged"])
+    classes = pd.Index(["positive", "other"], name="class")
+    return pd.DataFrame(counts, classes, ["flagged", "not flagged"])
 
 
 def _truth(model: RemedyClassifier, labels: Labels) -> Mask:
@@ -94,19 +97,13 @@ def _truth(model: RemedyClassifier, labels: Labels) -> Mask:
     return np.array([name == model.positive_ for name in labels.names])[labels.codes]
 
 
-def _refuse_other_splits(
-    model: Fingerprints | None, compared: Fingerprints | None
-) -> None:
-    if model and compared and compared.groups and not model.groups:
-        lacking = "groups"
-    elif model and compared and compared.ordered and not model.ordered:
-        lacking = "order"
-    else:
-        return
-    raise ValueError(
-        f"The model was fitted without the {lacking} that compare used, so it is not "
-        f"the one that was scored. Give fit the same {lacking}=."
-    )
+def _refuse_other_splits(model: Fingerprints, compared: Fingerprints) -> None:
+    for option, had in ("groups", "groups"), ("order", "ordered"):
+        if getattr(compared, had) and not getattr(model, had):
+            raise ValueError(
+                f"The model was fitted without the {option} that compare used, so it "
+                f"is not the one that was scored. Give fit the same {option}=."
+            )
 
 
 def _seen_rows(rows: np.ndarray, known: list[Fingerprints]) -> Mask:
@@ -164,41 +161,33 @@ def _scored(
     units = pd.factorize(units)[0]
     cells = [np.bincount(units, cell) for cell in confusion_cells(truth, flagged)]
     kinds, n = np.unique(np.column_stack(cells), axis=0, return_counts=True)
-    # A Bayesian bootstrap of whole groups, with half a row added to each count. A plain
-    # one would say that finding 8 of 8 rows leaves no doubt about recall.
+    # A Bayesian bootstrap of whole groups, with half a group added to each count. A
+    # plain one would say that finding 8 of 8 leaves no doubt about recall.
+    sizes = [np.bincount(units, rows)[units[rows]].mean() for rows in (truth, ~truth)]
+    prior = np.diag(np.repeat(sizes, 2))
     rng = np.random.default_rng(0)
     weights = rng.gamma(np.r_[n, [0.5] * 4], size=(RESAMPLES, len(n) + 4))
-    counts = np.vstack([n @ kinds, weights @ np.vstack([kinds, np.eye(4)])])
+    counts = np.vstack([n @ kinds, weights @ np.vstack([kinds, prior])])
     table = pd.DataFrame(label_scores(counts.T, goal))  # its first row is the real one
     shown = [goal.score, goal.beside, "f1", "recall", "precision"]
     table = table[list(dict.fromkeys(filter(None, shown)))]
     value, (low, high) = table.iloc[0], table.quantile([0.025, 0.975]).to_numpy()
     ends = {"low": np.minimum(low, value), "high": np.maximum(high, value)}
-    scores = pd.DataFrame({"value": value, **ends})
+    scores = pd.DataFrame({"value": value, **ends}).rename_axis("score")
 
     prevalence, share = (counts[:, [0, j]].sum(1) / counts.sum(1) for j in (1, 2))
     rules = pd.DataFrame(no_model_scores(goal.score, prevalence, goal, share))
     gains = rules.rsub(table[goal.score], axis=0) * (-1 if goal.score in LOSSES else 1)
     rule, beats = gains.iloc[0].idxmin(), bool((gains.quantile(0.025) > 0).all())
 
-    def phrase(score: str) -> str:
-        value, low, high = scores.loc[score]
-        return (
-            f"the {words_for(score)} is {value:.3g} (95% confidence interval: "
-            f"{low:.3g} to {high:.3g})"
-        )
-
     summary = [
         f"On the test set of {counted(len(truth))}, with a prevalence of "
-        f"{truth.mean():.1%}, {phrase(goal.score)}. {rule}, which needs no model, "
-        f"gives {rules[rule][0]:.3g}. The model "
-        + ("clearly beats that." if beats else "does not clearly beat that."),
-        *(
-            [f"The goal is that {goal}, and {phrase(goal.beside)}."]
-            if goal.beside
-            else []
-        ),
+        f"{truth.mean():.1%}, {measured(goal.score, *scores.loc[goal.score])}. {rule}, "
+        f"which needs no model, gives {rules[rule][0]:.3g}. The model "
+        + ("clearly beats that." if beats else "does not clearly beat that.")
     ]
+    if goal.beside:
+        summary.append(of_goal(goal, "the test set", *scores.loc[goal.beside]))
     return Evaluation(
         confusion(truth, flagged),
         scores,

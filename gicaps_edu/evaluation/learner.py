@@ -1,7 +1,6 @@
 """The methods for imbalance, and a model that learns after one of them."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Any, Self
 
@@ -16,7 +15,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import has_fit_parameter
 
-from gicaps_edu._intake.origins import find_origins
+from gicaps_edu._seeding import seeded
 from gicaps_edu._types import Floats, Indices, Points
 from gicaps_edu.evaluation import models
 from gicaps_edu.evaluation.goals import PLAIN_METHODS, Goal
@@ -122,7 +121,7 @@ def how_it_learns(method: Any) -> Any:
 def sampler_of(method: Any, seed: int) -> Any:
     """A fresh, seeded sampler, or None if the method has none."""
     sampler = SAMPLERS.get(method) if isinstance(method, str) else method
-    return None if sampler is None else models.seeded(sampler, seed)
+    return None if sampler is None else seeded(sampler, seed)
 
 
 def resamples(method: Any) -> bool:
@@ -157,7 +156,7 @@ class Learner(ClassifierMixin, BaseEstimator):
         self.classes_, self.notes_, self.steps_ = np.unique(y), [], []  # type: ignore[var-annotated]
         self.vote_weights_: Floats | None = None
         self.coded_ = self.dropped_rows_ = False
-        whole = models.seeded(self.model, self.seed)
+        whole = seeded(self.model, self.seed)
         steps, model = models.split(whole)
         if models.is_fitted(whole):
             self._adopt(whole, X, y)
@@ -237,14 +236,14 @@ class Learner(ClassifierMixin, BaseEstimator):
         """Is this a wrapper that would go wrong on prepared or resampled rows?"""
         if not models.is_wrapper(model):
             return False
-        inside = models.parts(model)
-        if models.needs_coded_labels(model, y) or any(
-            isinstance(one, Pipeline) or models.reads_columns(one, X) for one in inside
-        ):
-            return True
-        if self.method == WEIGHTS:
-            return not all(has_fit_parameter(one, "sample_weight") for one in inside)
-        return self.method != BASELINE and any(hasattr(one, "cv") for one in inside)
+        return (
+            self.method != BASELINE
+            or models.needs_coded_labels(model, y)
+            or any(
+                isinstance(one, Pipeline) or models.reads_columns(one, X)
+                for one in models.parts(model)
+            )
+        )
 
     def _fit_wrapper(
         self, wrapper: Any, X: pd.DataFrame, y: np.ndarray, folds: Any, scale: bool
@@ -303,26 +302,22 @@ class Learner(ClassifierMixin, BaseEstimator):
         if own_columns and self.method == BAGGING:
             self.notes_.append("Bagging takes arrays, so text was one-hot encoded.")
             own_columns = False
-        # GICaPS keeps text and dates out of its distances, here as anywhere.
+        end = OwnColumns(last, models.needs_plain_names(model)) if own_columns else last
+        # GICaPS keeps text out of its distances, and a model's own folds need origins.
         mixed = not all(kind.is_number for kind in last.kinds)
-        if sampler and (own_columns or (mixed and isinstance(sampler, TableSampler))):
+        traced = hasattr(model, "cv") or (mixed and isinstance(sampler, TableSampler))
+        if not sampler:
+            rows = end.transform(table) if own_columns else prepared.rows
+        elif own_columns or traced:
             scale = self.scale and not steps
             table, y, origins = self._resample_table(sampler, last, table, y, scale)
-            prepared, sampler = replace(prepared, rows=last.transform(table)), None
-        if own_columns:
-            self.steps_.append(OwnColumns(last, models.needs_plain_names(model)))
-            return self.steps_[-1].transform(table), y, origins
-        self.steps_.append(last)
-        if sampler is None:
-            return prepared.rows, y, origins
-
-        rows, labels = sampler.fit_resample(prepared.rows.copy(), y)
-        rows, labels = prepared.snap(rows), np.asarray(labels)
-        self.notes_.append(getattr(sampler, "note_", ""))
-        if hasattr(model, "cv"):
-            real = pd.DataFrame(prepared.rows), pd.Series(y)
-            origins = find_origins(*real, pd.DataFrame(rows), pd.Series(labels))
-        return rows, labels, origins
+            rows = end.transform(table)
+        else:
+            rows, y = sampler.fit_resample(prepared.rows.copy(), y)
+            rows, y = prepared.snap(rows), np.asarray(y)
+            self.notes_.append(getattr(sampler, "note_", ""))
+        self.steps_.append(end)
+        return rows, y, origins
 
     def _resample_table(
         self, sampler: Any, learnt: Preparation, X: pd.DataFrame, y: Any, scale: bool

@@ -96,18 +96,6 @@ def parts(model: Any) -> list:
     return [model, *(part for part in inside if hasattr(part, "fit"))]
 
 
-def seeded(estimator: Any, seed: int) -> Any:
-    """A fresh copy, in which every random_state that was left at None is `seed`."""
-    copy = clone(estimator)
-    unset = [
-        name
-        for name, value in copy.get_params().items()
-        if name.split("__")[-1] == "random_state" and value is None
-    ]
-    copy.set_params(**dict.fromkeys(unset, seed))
-    return copy
-
-
 def is_wrapper(model: Any) -> bool:
     """Is this a search, a calibration or the like, around classifiers of its own?"""
     if getattr(model, "cv", None) == "prefit" or getattr(model, "estimator", 0) is None:

@@ -34,6 +34,31 @@ def words_for(score: str) -> str:
     return title if score in ("f1", "roc_auc", "brier") else title.lower()
 
 
+def measured(score: str, value: float, low: float, high: float) -> str:
+    """A score and its confidence interval, inside a sentence."""
+    ends = f" (95% confidence interval: {low:.3g} to {high:.3g})"
+    return f"the {words_for(score)} is {value:.3g}{'' if np.isnan(low) else ends}"
+
+
+def of_goal(goal: Goal, rows: str, value: float, low: float, high: float) -> str:
+    """The recall or the share flagged that was measured, and if it meets the goal."""
+    if goal.min_recall is not None:
+        missed, by_chance = value < goal.min_recall, high >= goal.min_recall
+    else:
+        missed, by_chance = value > goal.capacity, low <= goal.capacity
+    if by_chance and missed:
+        verdict = "the goal was missed, but chance could explain that"
+    elif missed:
+        verdict = "the goal was missed"
+        verdict += "" if np.isnan(low) else ", by more than chance explains"
+    elif high < (goal.capacity or 0):
+        verdict = "part of the capacity was left unused"
+    else:
+        verdict = "the goal was met"
+    reached = measured(str(goal.beside), value, low, high)
+    return f"The goal is that {goal}. On {rows}, {reached}. So {verdict}."
+
+
 def label_scores(counts: np.ndarray, goal: Goal) -> dict[str, Any]:
     """From true positives, false negatives, false positives and true negatives."""
     tp, fn, fp, tn = counts

@@ -10,14 +10,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.base import clone
 
+from gicaps_edu._seeding import seeded
 from gicaps_edu._types import Floats, Indices, Mask
 from gicaps_edu.evaluation import goals, models
-from gicaps_edu.evaluation.learner import Learner, how_it_learns
+from gicaps_edu.evaluation.learner import TUNED, Learner, how_it_learns
 from gicaps_edu.evaluation.preparation import Prepared, prepare
-from gicaps_edu.evaluation.study import Study
+from gicaps_edu.evaluation.study import Study, hashes
 
 INNER_FOLDS = 3
 LEVEL_ROWS = 1_000  # so many rows show how much higher one model scores than another
+MANY_EQUAL = 10  # rows: fewer are no reason to refuse a goal
 
 
 class HeldOut(NamedTuple):
@@ -47,7 +49,7 @@ class Training:
         """The rows after the model's own steps, and as numbers."""
         if models.is_fitted(self.model):
             return None
-        return prepare(models.seeded(self.model, self.seed), self.study.X, self.study.y)
+        return prepare(seeded(self.model, self.seed), self.study.X, self.study.y)
 
     def learner(self, method: Any) -> Learner:
         """The model, after learning from all of these rows with a method."""
@@ -80,7 +82,7 @@ class Training:
             if not hasattr(learner, "predict_proba"):
                 raise
             prevalence = np.unique(y, return_counts=True)[1] / len(y)
-            scores = self._scores(learner, np.arange(len(y)))
+            scores = self._scores(learner, slice(None))
             return goals.with_means(scores, prevalence), (
                 "The inner folds failed, so the probabilities were only scaled to the "
                 f"training rows' prevalence. {error}"
@@ -97,16 +99,35 @@ class Training:
         means = goals.calibrated(np.vstack(theirs), lines).mean(axis=0)
         return goals.with_means(np.vstack(ours), means, lines), ""
 
-    def tuned_threshold(
-        self, method: Any, goal: goals.Goal, position: int | None, calibrate: bool
-    ) -> Any:
-        """The threshold for the class at `position`, or else one for each class."""
-        rows, truth, scores, lines = self.held_out(method)
-        scores = goals.calibrated(scores, lines) if calibrate else scores
+    def tuned(self, goal: goals.Goal, position: int | None, calibrate: bool) -> Any:
+        """The best threshold for the class at `position`, or one for each class."""
+        _, truth, scores, lines = self.held_out(TUNED)
+        scores = goals.calibrated(scores, lines if calibrate else None)
         if position is None:
             return np.array(list(map(goals.best_threshold, truth.T, scores.T)))
-        truth, scores, rule = truth[:, position], scores[:, position], self.study.rule
-        return goal.tuned_threshold(truth, scores, rule.units[rows])
+        return goal.tuned_threshold(truth[:, position], scores[:, position])
+
+    def goal_threshold(
+        self, method: Any, goal: goals.Goal, position: int, lines: list | None
+    ) -> float:
+        """The threshold for a recall or a capacity. `lines` calibrate the model."""
+        held, row_hashes = self.held_out(method), hashes(self.study.X)
+
+        def scores(learner: Learner, lines: list | None) -> Floats:
+            p = goals.calibrated(self._scores(learner, slice(None)), lines)
+            return goals.untied(p[:, position], row_hashes)
+
+        final, moved = scores(self.learner(method), lines), []
+        odds = bool(lines) or hasattr(self.learner(method), "predict_proba")
+        for training, train, test in self._inner:
+            inner = scores(training.learner(method), lines and held.lines)
+            both = inner[train], final[train]
+            moved.append(goals.on_final_scale(inner[test], *both, odds))
+        truth, units = held.truth[:, position], self.study.rule.units[held.rows]
+        threshold = goal.tuned_threshold(truth, np.concatenate(moved), units)
+        flagged = np.mean(final > threshold)
+        _refuse_if_tied(goal, row_hashes[np.argsort(-final)], flagged)
+        return -np.inf if flagged == 1 else threshold
 
     @cached_property
     def _inner(self) -> list[tuple["Training", Indices, Indices]]:
@@ -122,13 +143,28 @@ class Training:
             inner.append((training, train, test))
         return inner
 
-    def _scores(self, learner: Learner, rows: Indices) -> Floats:
+    def _scores(self, learner: Learner, rows: Indices | slice) -> Floats:
         scores = learner.scores(learner.rows(self.study.X.iloc[rows]))
         if scores is None:
             raise TypeError(
                 "A threshold or calibration needs predict_proba or decision_function."
             )
         return scores
+
+
+def _refuse_if_tied(goal: goals.Goal, ranked: np.ndarray, flagged: float) -> None:
+    """No threshold parts equal rows. `ranked` has their hashes, highest score first."""
+    if goal.capacity is None:
+        last, far_off = ranked[-1], flagged == 1
+    else:
+        last = ranked[int(goal.capacity * len(ranked))]
+        far_off = abs(flagged - goal.capacity) > goal.capacity / 2
+    if far_off and (n := np.sum(ranked == last)) >= MANY_EQUAL:
+        raise ValueError(
+            f"The goal is that {goal}, but {flagged:.1%} would be flagged: {n:,} of "
+            f"the {len(ranked):,} rows are equal, so their scores tie at the "
+            f"threshold. Add a feature that tells them apart, or change {goal.name}."
+        )
 
 
 def _key(method: Any) -> Any:

@@ -1,13 +1,14 @@
 """Tables and habits that would flatter a model, and the goals that judge it."""
 
 import pickle
+import re
 
 import numpy as np
 import pandas as pd
 import pytest
 from imblearn.over_sampling import SMOTE
 from scipy.special import expit
-from scipy.stats import beta, binomtest
+from scipy.stats import beta, binom, binomtest
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.dummy import DummyClassifier
 from sklearn.feature_extraction.text import CountVectorizer
@@ -146,6 +147,70 @@ def test_a_method_that_misses_the_goal_cannot_win():
 def test_a_goal_that_cannot_be_met_is_refused(goal, message):
     with pytest.raises(ValueError, match=message):
         quick(*noise(), **goal)
+
+
+def test_with_an_order_the_positives_that_a_recall_needs_are_enough():
+    def ordered(n, **folds):
+        X, y = noise(10 * n)
+        X = X + 2 * y[:, None]
+        return quick(X, y, order=np.arange(len(y)), min_recall=0.9, **folds)
+
+    with pytest.raises(ValueError, match=r"there are 150.*fewer folds") as refusal:
+        ordered(150)
+    needed = int(re.search(r"about (\d+) in all", str(refusal.value))[1])
+    for results in ordered(round(1.05 * needed)), ordered(150, n_splits=3):
+        assert set(results["error"]) == {""}
+
+
+@pytest.mark.parametrize(
+    ("goal", "flagged", "found", "verdict"),
+    [
+        ({"min_recall": 0.9}, 100, 37, "goal was met"),
+        ({"min_recall": 0.9}, 100, 35, "missed, but chance could explain that"),
+        ({"min_recall": 0.9}, 100, 28, "missed, by more than chance explains"),
+        ({"capacity": 0.05}, 30, 20, "goal was met"),
+        ({"capacity": 0.05}, 34, 20, "missed, but chance could explain that"),
+        ({"capacity": 0.05}, 60, 20, "missed, by more than chance explains"),
+        ({"capacity": 0.05}, 0, 0, "part of the capacity was left unused"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:Column .* has a median")
+def test_a_goal_is_reported_as_it_was_measured(goal, flagged, found, verdict):
+    X, y, _ = known_risks(600)
+    results = quick(X, y, **goal)
+    decision = recommend(results)
+    model = decision.classifier().fit(X, y)
+    # Of 600 test rows, 40 are positive. The model flags the first ones for certain.
+    rows = np.arange(600)
+    new = noise(600)[0][:, :2] / 9 + np.where(rows < flagged, 9, -9)[:, None]
+    truth = (rows < found) | (rows >= 600 - 40 + found)
+    sentence = decision.checked(model, new, truth.astype(int)).last_check.summary[1]
+    value = found / 40 if "min_recall" in goal else flagged / 600
+    assert f" is {value:.3g} (95%" in sentence and sentence.endswith(f"{verdict}.")
+
+    results[decision.run.goal.beside] = value + np.repeat([-1, 1, 0, 0, 0], 2) / 1e3
+    (sentence,) = (s for s in recommend(results).advice if s.startswith("The goal is"))
+    assert f" is {value:.3g} (95%" in sentence
+    assert ("was missed" in sentence) == ("missed" in verdict)
+
+
+def test_the_test_sets_interval_holds_with_few_groups():
+    X, y = visits(20, 6)
+    X["a"] += 20 * y
+    decision = recommend(quick(X, y))
+    model = decision.classifier().fit(X, y)
+    # Of 8 positive patients, each is found on all six visits or on none.
+    new, y = visits(32, 6, seed=1)
+    intervals = []
+    for found in range(9):
+        shifted = new.assign(a=20.0 * (y & (new.index < 24 * found)))
+        scores = decision.checked(model, shifted, y).last_check.scores
+        assert scores.loc["recall", "value"] == found / 8
+        intervals.append(scores.loc["recall", ["low", "high"]])
+    low, high = np.array(intervals).T
+    recall = np.linspace(0.05, 0.95, 19)[:, None]
+    covered = binom.pmf(range(9), 8, recall) * ((low <= recall) & (recall <= high))
+    assert 0.94 < covered.sum(axis=1).mean() < 0.98 and covered.sum(axis=1).min() > 0.88
 
 
 def test_methods_share_their_fits():
