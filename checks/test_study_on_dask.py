@@ -12,7 +12,7 @@ def test_the_study_runs_on_a_local_cluster(tmp_path, monkeypatch):
     def work(name):
         return {"scores": pd.DataFrame({"worker": [distributed.get_worker().address]})}
 
-    monkeypatch.setattr(study, "problem_names", lambda: ["a", "b", "c"])
+    monkeypatch.setattr(study.plan, "problem_names", lambda: ["a", "b", "c"])
     monkeypatch.setattr(study, "measure", work)
     monkeypatch.setattr(study, "PARTS", tmp_path / "parts")
     monkeypatch.setattr(study, "STORE", tmp_path)

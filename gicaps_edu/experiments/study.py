@@ -3,7 +3,7 @@
 docs/study-plan.md fixes the questions, and how differences are summarised.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from importlib.resources import files
 from typing import Any
 
@@ -17,6 +17,7 @@ __all__ = [
     "extra_costs",
     "fair_contest_scores",
     "gains_over_families",
+    "no_mans_land_gains",
     "planned_answers",
     "study_new_rows",
     "study_scores",
@@ -24,6 +25,7 @@ __all__ = [
 
 COSTS = (3, 10, 50)  # of a false negative; a false positive costs 1
 COPIES, BY_ROW = "Random oversampling", "GICaPS by row"
+NO_LAND = "GICaPS without no man's land"
 PLACES = [
     ("GICaPS", "SMOTE"),
     ("GICaPS", COPIES),
@@ -103,6 +105,47 @@ def planned_answers(scores: pd.DataFrame) -> dict[str, pd.DataFrame]:
         "risks": gains_over_families(new_models, "brier"),
         "when": intervals(when),
     }
+
+
+def no_mans_land_gains() -> pd.DataFrame:
+    """Our GICaPS minus `GICaPS(land=None)`, in "average_precision" and "f1".
+
+    The table is like `gains_over_families`'s, from the study's stored results.
+    """
+    return land_gains(no_land_scores())
+
+
+def no_land_scores() -> pd.DataFrame:
+    """The stored scores of GICaPS, with and without its no man's land."""
+    ours = study_scores().query("method == 'GICaPS'")
+    return pd.concat([ours, _with_problems("study_no_land")], ignore_index=True)
+
+
+def land_gains(scores: pd.DataFrame) -> pd.DataFrame:
+    """Question 9, on any of the rows of `no_land_scores`."""
+    return intervals(
+        {
+            score: problem_gains(scores, score, NO_LAND)["GICaPS"]
+            for score in ["average_precision", "f1"]
+        }
+    )
+
+
+def differences_from(
+    scores: pd.DataFrame, comparisons: Iterable[tuple[str, str]]
+) -> pd.DataFrame:
+    """One new method's scores minus stored ones, for each pair (score, method)."""
+    keys = ["family", "problem", "learner"]
+    new = scores.merge(stored("study_problems"), on="problem").set_index(keys)
+    old = study_scores().set_index(["method", *keys]).sort_index()
+    return intervals(
+        {
+            (score, other): (new[score] - old.loc[other, score].reindex(new.index))
+            .groupby(["family", "problem"])
+            .mean()
+            for score, other in comparisons
+        }
+    )
 
 
 def cost_differences(scores: pd.DataFrame, baseline: str) -> dict[Any, pd.Series]:

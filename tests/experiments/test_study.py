@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from benchmarks import evidence, study
+from benchmarks import evidence
+from benchmarks import study_plan as plan
 from gicaps_edu.evaluation.learner import BAGGING, BASELINE, BY_COST
 from gicaps_edu.experiments.study import (
     COPIES,
@@ -13,6 +14,7 @@ from gicaps_edu.experiments.study import (
     fair_contest_scores,
     gains_over_families,
     groups,
+    no_mans_land_gains,
     planned_answers,
     stored,
     study_new_rows,
@@ -72,8 +74,7 @@ def test_the_questions_have_the_plans_comparisons(scores, answers):
 
 def test_every_case_has_scores_or_a_reason(scores):
     problems = stored("study_problems").query("included")["problem"]
-    methods = [*study.METHODS, *study.SAMPLERS, BY_COST]
-    cases = pd.MultiIndex.from_product([problems, study.LEARNERS, methods])
+    cases = pd.MultiIndex.from_product([problems, plan.LEARNERS, plan.METHODS])
     table = scores.set_index(["problem", "learner", "method"])
     assert table.index.sort_values().equals(cases.sort_values())
     failed = table["failed"] != ""
@@ -86,8 +87,8 @@ def test_every_case_has_scores_or_a_reason(scores):
 
 
 def test_the_manual_has_the_stored_results(scores):
-    page = evidence.PAGE.read_text(encoding="utf-8")
-    assert page == evidence.updated(page)
+    for path, page in evidence.updated_pages().items():
+        assert page == path.read_text(encoding="utf-8")
     assert set(evidence.SHIPPED_FAMILIES) < set(scores["family"])
 
 
@@ -100,12 +101,12 @@ def test_the_planned_verdicts_follow_from_the_stored_results(answers):
     assert clear(answers["ranking"]) == (set(), {COPIES, UNDER})
     assert answers["ranking"]["mean"].idxmin() == UNDER
     assert clear(answers["place"]) == (
-        {("f1", "GICaPS minus SMOTE"), ("f1", f"GICaPS minus {COPIES}")},
+        {("f1", f"GICaPS minus {COPIES}")},
         {("f1", "GICaPS by row minus GICaPS")},
     )
     assert answers["place"]["mean"].abs().max() < 0.02
     assert clear(answers["calls"]) == (set(), {BASELINE, UNDER, BAGGING})
-    assert (answers["cost"]["mean"] > 0).all() and len(clear(answers["cost"])[0]) == 40
+    assert (answers["cost"]["mean"] > 0).all() and len(clear(answers["cost"])[0]) == 39
     assert (answers["risks"]["low"] > 0).all()
     many = "100 or more rare rows"
     assert clear(answers["when"]) == (set(), {(COPIES, many), ("SMOTE", many)})
@@ -126,14 +127,14 @@ def test_the_widths_and_counts_are_as_the_manual_says(scores, answers):
     assert list(left_out) == ["german", "lymphography"]
 
 
-def test_the_exploratory_verdicts_follow_from_the_stored_results(scores):
+def test_the_exploratory_verdicts_follow_from_the_stored_results(scores, answers):
     def ranking(rows):
         return gains_over_families(scores[rows], "average_precision")
 
     assert (gains_over_families(scores, "recall")["low"] > 0).all()
     in_group = groups(scores)
     by_learner = pd.DataFrame(
-        {learner: ranking(in_group[learner])["mean"] for learner in study.LEARNERS}
+        {learner: ranking(in_group[learner])["mean"] for learner in plan.LEARNERS}
     )
     assert set(by_learner.loc[[UNDER, BAGGING]].idxmin(axis=1)) == {"Gradient boosting"}
 
@@ -143,9 +144,9 @@ def test_the_exploratory_verdicts_follow_from_the_stored_results(scores):
     for rows in boosted & ~few, few & ~boosted:
         assert ranking(rows).loc[both.index, "mean"].max() < 0.01
 
-    others = evidence.without_shipped(scores)
-    lead = planned_answers(others)["place"].loc["f1", "GICaPS minus SMOTE"]
-    assert lead["low"] < 0 < lead["mean"]
+    others = planned_answers(evidence.without_shipped(scores))
+    moved = evidence.headlines(others) - evidence.headlines(answers)
+    assert moved["mean"].abs().max() < 0.005
 
     new_rows = study_new_rows()
     ratio = new_rows.loc["GICaPS"] / new_rows.loc["SMOTE"]
@@ -163,13 +164,54 @@ def test_the_fair_contests_verdicts_follow_from_the_stored_results():
     contest = fair_contest_scores()
     extra, brier = extra_costs(contest), evidence.calibration_gains(contest)
     assert (len(extra), len(brier)) == (24, 6)
-    cheaper = {(cost, method) for cost in (10, 50) for method in ("SMOTE", "GICaPS")}
-    assert clear(extra)[1] == cheaper
-    assert extra.loc[list(cheaper), "mean"].between(-7, -5).all()
+    cheaper = [(50, "SMOTE"), (50, "GICaPS")]
+    assert clear(extra)[1] == set(cheaper)
+    assert list(extra.loc[cheaper, "mean"].round()) == [-5, -6]
     assert extra.loc[[(10, "Threshold 0.5"), (50, "Threshold 0.5")], "mean"].min() > 100
     assert clear(brier) == ({"Not calibrated", UNDER}, set())
     counts = extra.loc[10][["families", "problems"]]
     assert list(counts.loc[UNDER]) == [40, 117 - 4]
     assert (counts.drop(UNDER) == [42, 117]).all(axis=None)
-    linear = extra_costs(contest[contest["learner"] == "Logistic regression"])
-    assert clear(linear)[1] == set()
+
+
+def test_the_cuts_of_the_contest_are_as_the_manual_says():
+    contest = fair_contest_scores()
+    cuts = evidence.contest_cuts(contest)
+    for name in [
+        "Logistic regression",
+        "Without k-NN",
+        "Without k-NN, and 30 or more rare rows",
+        "All, with k-NN calibrated on log odds",
+    ]:
+        assert not {method for _, method in clear(cuts[name])[1]} & {"SMOTE", "GICaPS"}
+    larger = cuts["Without k-NN, and 30 or more rare rows"]
+    assert larger.xs("SMOTE", level=1)["mean"].abs().max() < 1
+    assert round(cuts["At most a tenth rare"].loc[(10, "Threshold 0.5"), "mean"]) == 44
+
+    cost = contest.pivot_table("cost_10", index="family", columns="method")
+    extra = cost["Threshold 0.5"] - cost[BASELINE]
+    assert set(extra.nlargest(4).index) == set(evidence.COSTLY)
+    assert round(extra.nlargest(4).sum() / extra.sum(), 1) == 0.4
+    costly = contest[contest["family"].isin(evidence.COSTLY)]
+    assert (4 * costly["rare_rows"] > costly["rows"]).all()
+
+
+def test_the_no_mans_lands_gain_is_a_paired_test_over_families(scores):
+    keys = ["problem", "learner"]
+    ours = scores.query("method == 'GICaPS'").set_index(keys)
+    without, gains = stored("study_no_land").set_index(keys), no_mans_land_gains()
+    for score, gain in gains.iterrows():
+        by_family = (ours[score] - without[score]).groupby(ours["family"]).mean()
+        interval = stats.ttest_1samp(by_family, 0).confidence_interval(0.975)
+        assert list(gain) == pytest.approx([by_family.mean(), *interval, 42, 117])
+    assert clear(gains) == ({"average_precision"}, set())
+    assert list(gains["mean"].round(3)) == [0.004, 0.006]
+    assert clear(evidence.land_cuts()["Without the shipped sets' families"])[0] == set()
+
+
+def test_the_verdicts_that_turn_on_one_problem(scores):
+    finer = planned_answers(scores[scores["problem"] != evidence.COARSE])
+    assert ("f1", "GICaPS minus SMOTE") in clear(finer["place"])[0]
+    extra = evidence.contest_cuts(fair_contest_scores())["Without `led7digit`"]
+    assert {(10, "SMOTE"), (10, "GICaPS")} < clear(extra)[1]
+    assert "f1" in clear(evidence.land_cuts()["Without `led7digit`"])[0]
