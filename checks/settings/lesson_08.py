@@ -9,6 +9,8 @@ EVERY_METHOD = list(study_scores()["method"].unique())
 
 def only_the_leak_scores_well(run, _):
     assert run.names["leaky"] > 0.75 > run.names["honest"]
+    assert "Run significance tests on real rows only" in run.said
+    assert "Put feature selection in the pipeline" in run.said
 
 
 def the_gains_are_this_sets(run, _):
@@ -38,12 +40,12 @@ CHANGES = [
         FEW,
     ),
     *vary(
-        '["SMOTE", "GICaPS", "Balanced bagging"]',
-        "{}",
+        'shown += ["SMOTE", "GICaPS"]',
+        "shown += {}",
         [EVERY_METHOD, ["Tuned threshold"], ["Threshold by cost"], ["smote"], []],
         each_method_has_a_line,
         FEW,
     ),
     *vary("leaf = 5", "leaf = {}", [1, 12, 50], only_small_leaves_are_praised, FEW),
-    Change(FEW, ("117 problems in 42 families",)),
+    Change(FEW, ("on 117 real problems",)),
 ]

@@ -5,6 +5,7 @@ from checks.rerun import Change, vary
 QUICK = {
     "draw_people(100_000": "draw_people(20_000",
     "n_draws=30": "n_draws=3",
+    "n_draws=20": "n_draws=3",
     "n_draws=100)": "n_draws=3)",
     "n_draws=100,": "n_draws=3,",
     '["SMOTE", "GICaPS"], miss_cost': '["SMOTE"], n_repeats=1, miss_cost',
@@ -18,6 +19,12 @@ def follows_the_cost(run, miss):
     )
     best = run.names["curves"]["No resampling"].idxmin()
     assert best > 0 and f"cheapest at {best:.2g}," in run.said
+    assert f"a cost of {miss:g} asks for {miss / 19:.2f}." in run.said
+
+
+def the_nearest_amount_is_cheapest(run, amounts):
+    assert f"Of those that we tried, {amounts[1]:g} is cheapest." in run.said
+    assert "The amount hardly changes the ranking" in run.said
 
 
 def meets_the_goals(run, goals):
@@ -44,6 +51,13 @@ CHANGES = [
         "min_recall, capacity = {}",
         [(0.55, 0.01), (0.8, 0.2), (0.97, 0.6)],
         meets_the_goals,
+        QUICK,
+    ),
+    *vary(
+        "[0.1, 0.25, 0.5, 0.75, 1]",
+        "{}",
+        [[1, 0.45, 0.06], (0.06, 0.2)],
+        the_nearest_amount_is_cheapest,
         QUICK,
     ),
     *vary("n = 100 ", "n = {} ", [5, 21, 22, 50, 1_000], is_safe, QUICK),

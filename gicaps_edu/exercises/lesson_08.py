@@ -315,10 +315,10 @@ EXERCISES: list[Exercise] = [
 
 
             # Try until chance obliges. Each score is honest; showing only one is not.
-            seed = 0
-            while gain_on_noise(seed) < 0.04:
-                seed += 1
-            check("lucky_seed", seed)
+            lucky = 0
+            while gain_on_noise(lucky) < 0.04:
+                lucky += 1
+            check("lucky_seed", lucky)
         """,
         judge=_judge_seed,
         hint="Give a seed for pure_noise: a whole number from 0 up.",

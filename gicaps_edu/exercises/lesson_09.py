@@ -161,8 +161,8 @@ EXERCISES: list[Exercise] = [
         solution="""
             # After balancing, 0.5 stands for a real 0.02, so 1 / (1 + miss) = 0.02.
             # That is the number of healthy people for each ill one, and no real cost.
-            miss = 1 / 0.02 - 1
-            check("cost_in_disguise", miss)
+            answer = 1 / 0.02 - 1
+            check("cost_in_disguise", answer)
         """,
         tolerance=0.01,
         hint="Correct the probability 0.5. For which miss is that 1 / (1 + miss)?",
@@ -181,8 +181,8 @@ EXERCISES: list[Exercise] = [
 
             # Even the lowest of n scores is too high with the chance 0.95 ** n.
             # That chance must be at most 10%.
-            n = next(n for n in range(1, 1000) if safe_rank(n, 0.95) >= 1)
-            check("ill_people_needed", n)
+            answer = next(n for n in range(1, 1000) if safe_rank(n, 0.95) >= 1)
+            check("ill_people_needed", answer)
         """,
         hint="Find the smallest whole n for which safe_rank(n, 0.95) is not 0.",
         mistakes=[

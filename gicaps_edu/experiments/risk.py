@@ -1,11 +1,12 @@
 """What resampling does to predicted probabilities, and what a threshold costs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from imblearn.over_sampling import SMOTE, RandomOverSampler
+from sklearn.metrics import average_precision_score
 from sklearn.model_selection import train_test_split
 
 from gicaps_edu._types import Floats, Mask, Points
@@ -15,6 +16,7 @@ from gicaps_edu.experiments.screening import predict_risk, rare_cancer
 from gicaps_edu.sampling import GICaPS
 
 __all__ = [
+    "amount_draws",
     "cancer_risk_draws",
     "correct_risk",
     "correction_draws",
@@ -89,6 +91,33 @@ def cost_draws(
             for policy, cost in costs.items():
                 extra = cost - costs["No resampling, threshold by cost"]
                 yield {"miss": miss, "policy": policy, "cost": cost, "extra": extra}
+
+    return many_draws(one_run, n_draws)
+
+
+def amount_draws(
+    amounts: Iterable[float], miss: float, n_draws: int = 20
+) -> pd.DataFrame:
+    """SMOTE's ranking and cost at 0.5 for each `sampling_strategy`, for each seed.
+
+    `by_cost` is the cost of the plain model with a threshold by cost.
+    """
+    amounts = sorted(amounts)
+
+    def one_run(seed: int) -> Iterator[dict]:
+        training = draw_people(2_000, 2 * seed)
+        X, ill = draw_people(20_000, 2 * seed + 1)
+        plain = predict_risk(*training, X)
+        by_cost = cost_per_100(ill, plain > cost_threshold(miss), miss)
+        for amount in amounts:
+            smote = SMOTE(sampling_strategy=amount, random_state=seed)
+            risk = _risk_after(smote, training, X)
+            yield {
+                "amount": amount,
+                "average precision": average_precision_score(ill, risk),
+                "cost": cost_per_100(ill, risk > 0.5, miss),
+                "by_cost": by_cost,
+            }
 
     return many_draws(one_run, n_draws)
 

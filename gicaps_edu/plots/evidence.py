@@ -1,15 +1,44 @@
 """Figures for the question of whether resampling helps."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
+from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
+from gicaps_edu._types import Indices
 from gicaps_edu.plots.intervals import draw_intervals, list_methods, method_look
-from gicaps_edu.plots.style import INK, Picture, new_picture, styled
+from gicaps_edu.plots.style import INK, LENS, Picture, new_picture, scatter, styled
 
-__all__ = ["plot_gains", "plot_leakage", "plot_new_rows"]
+__all__ = ["plot_folds", "plot_gains", "plot_leakage", "plot_new_rows"]
+
+
+@styled
+def plot_folds(ill: Indices, splits: Iterable[tuple[Indices, Indices]]) -> Picture:
+    """A line of patients for each round of cross-validation, with its test fold."""
+    tests, patients = [test for _, test in splits], np.arange(1, len(ill) + 1)
+    picture, ax = new_picture(
+        "Each patient is tested once, by a model that learnt from the other folds",
+        f"{len(tests)} rounds of cross-validation on {len(ill)} patients, of whom "
+        f"{np.sum(ill)} are ill. In each round another fold is shaded as the test "
+        "fold, and the other patients are the training rows.",
+        size=(10, 4.4),
+    )
+    for line, test in enumerate(tests):
+        ax.barh(line, 1, 0.8, patients[test] - 0.5, color=LENS, edgecolor=LENS)
+        points = np.column_stack([patients, np.full(len(ill), line)])
+        scatter(ax, points[ill == 0], "majority", s=80, label="Healthy")
+        scatter(ax, points[ill == 1], "minority", s=150, label="Ill")
+    ax.set_yticks(range(len(tests)), [f"Round {n + 1}" for n in range(len(tests))])
+    ax.set(xlabel="Patient", xlim=(0, len(ill) + 1), ylim=(len(tests) - 0.5, -0.5))
+    keys = [
+        *ax.collections[:2],
+        Patch(facecolor=LENS, edgecolor=INK, label="Test fold"),
+        Patch(facecolor="white", edgecolor=INK, label="Training rows"),
+    ]
+    picture.legend(handles=keys, loc="outside lower center", ncols=4)
+    return picture
 
 
 @styled

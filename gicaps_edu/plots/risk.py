@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FormatStrFormatter, PercentFormatter
 
 from gicaps_edu.plots.comparison import short
-from gicaps_edu.plots.intervals import method_look
+from gicaps_edu.plots.intervals import error_bars, method_look
 from gicaps_edu.plots.style import (
     FAINT,
     INK,
@@ -20,7 +20,7 @@ from gicaps_edu.plots.style import (
     styled,
 )
 
-__all__ = ["plot_cost_curves", "plot_recalls", "plot_reliability"]
+__all__ = ["plot_amounts", "plot_cost_curves", "plot_recalls", "plot_reliability"]
 
 # For methods that have no look of their own.
 SPARE = [(LAND, "o"), (ROLES["recipe"].colour, "D"), (ROLES["new"].colour, "v")]
@@ -31,7 +31,7 @@ def plot_reliability(bands: pd.DataFrame, ylabel: str = "Share who are ill") -> 
     """A calibration curve for each method in the table from `reliability`."""
     methods = bands.groupby("method", sort=False)
     picture, _ = new_picture(
-        "Below the diagonal, a model overstates the probability",
+        "A calibrated model lies on the diagonal. Below it, probabilities are too high",
         f"Calibration curves: the {ylabel.lower()} against the predicted probability, "
         f"for: {'; '.join(map(str, bands['method'].unique()))}.",
         columns=len(methods),
@@ -115,6 +115,29 @@ def plot_cost_curves(
     else:
         ax.set_xlim(0, 1)
     legend_below(picture, columns=3)
+    return picture
+
+
+@styled
+def plot_amounts(ranking: pd.DataFrame, cost: pd.DataFrame, by_cost: float) -> Picture:
+    """`summarise` tables by `sampling_strategy`, and a threshold by cost's cost."""
+    picture, (left, right) = new_picture(
+        "What does more SMOTE change: the ranking, or the cost at 0.5?",
+        "Average precision, and the cost at a threshold of 0.5, against SMOTE's "
+        f"sampling_strategy. The cost is lowest at {cost['mean'].idxmin():g}.",
+        columns=2,
+        size=(10, 5.2),
+        share=False,
+    )
+    for ax, table in (left, ranking), (right, cost):
+        error_bars(ax, table.index, table, marker=ROLES["smote"].marker, label="SMOTE")
+        ax.set(xlabel="sampling_strategy", xlim=(0, 1.05))
+        ax.set_ylim(0, 1.15 * table["high"].max())
+    label = "No resampling, threshold by cost"
+    right.axhline(by_cost, color=INK, linestyle="--", label=label)
+    left.set(ylabel="Average precision")
+    right.set(ylabel="Cost per 100 people")
+    legend_below(picture)
     return picture
 
 

@@ -1,9 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import norm
+from scipy.stats import binom, norm
 
+from gicaps_edu.evaluation.goals import safe_rank
+from gicaps_edu.experiments.draws import summarise
 from gicaps_edu.experiments.risk import (
+    amount_draws,
     correct_risk,
     cost_curves,
     cost_draws,
@@ -12,7 +15,7 @@ from gicaps_edu.experiments.risk import (
     draw_people,
     reliability,
 )
-from gicaps_edu.plots.risk import plot_cost_curves, plot_reliability
+from gicaps_edu.plots.risk import plot_amounts, plot_cost_curves, plot_reliability
 
 
 def true_risk(X, prevalence):
@@ -76,3 +79,20 @@ def test_cost_counts_misses_and_false_alarms():
 def test_balancing_is_the_threshold_for_a_miss_that_costs_the_class_ratio():
     cost = cost_draws(1, misses=(19,)).set_index("policy")["cost"]
     assert cost["SMOTE, threshold 0.5"] == cost["SMOTE corrected, threshold by cost"]
+
+
+def test_an_amount_of_smote_is_the_threshold_for_19_times_that_cost():
+    runs = amount_draws([1, 0.06, 4 / 19], miss=4, n_draws=2)
+    cost, by_cost = summarise(runs, "cost", by="amount"), runs["by_cost"].mean()
+    assert list(cost.index) == [0.06, 4 / 19, 1]
+    assert list(cost["mean"] < 1.03 * by_cost) == [False, True, False]
+    ranking = summarise(runs, "average precision", by="amount")
+    axes = plot_amounts(ranking, cost, by_cost).axes
+    for ax, table in zip(axes, [ranking, cost], strict=True):
+        assert list(ax.lines[0].get_ydata()) == list(table["mean"])
+    assert axes[1].lines[-1].get_ydata()[0] == by_cost
+
+
+def test_lesson_9s_worked_example_of_the_safe_threshold():
+    at_least = [binom.pmf(range(k, 101), 100, 0.1).sum() for k in (6, 7)]
+    assert np.round(at_least, 2).tolist() == [0.94, 0.88] and safe_rank(100, 0.9) == 6
