@@ -55,7 +55,7 @@ def find_submissions(autograde: Autograde) -> None:
 
 
 # nbgrader stops if no notebook is at a folder's top, and has no setting for that.
-Autograde.init_notebooks = find_submissions  # type: ignore[assignment, method-assign]
+Autograde.init_notebooks = find_submissions
 
 
 def _released(course: CourseDirectory) -> Path:

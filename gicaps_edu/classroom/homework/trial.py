@@ -61,6 +61,21 @@ def _error(outputs: list[NotebookNode]) -> str | None:
     return next((out.ename for out in outputs if out.output_type == "error"), None)
 
 
+def _given_and_tests(
+    ours: list[NotebookNode],
+) -> tuple[str, dict[str, tuple[str, str]]]:
+    """The code above the first answer; and each test's answer and code, by its name."""
+    answer, given, tests = "", "", {}
+    for cell in ours:
+        if role(cell, "solution"):
+            answer = role(cell, "grade_id")
+        elif role(cell, "grade"):
+            tests[role(cell, "grade_id")] = answer, as_python(cell.source)
+        elif cell.cell_type == "code" and not answer:
+            given += as_python(cell.source)
+    return given, tests
+
+
 class Trial:
     """One notebook's run. `ours` are the assignment's cells, with the hidden tests."""
 
@@ -68,17 +83,7 @@ class Trial:
         self.work, self.run = work, run
         self.steps: list[Step] = []  # one for each cell of `work`, and then the repairs
         self.verdicts: dict[str, Verdict] = {}  # by the test's name
-        self.tests: dict[str, tuple[str, str]] = {}  # its answer's name, and its code
-        answer, given = "", []
-        for cell in ours:
-            if role(cell, "solution"):
-                answer = role(cell, "grade_id")
-            elif role(cell, "grade"):
-                self.tests[role(cell, "grade_id")] = answer, as_python(cell.source)
-            elif cell.cell_type == "code" and not answer:
-                given.append(as_python(cell.source))
-        self.given = "\n".join(given)
-
+        self.given, self.tests = _given_and_tests(ours)
         run(SET_UP.format(given=self.given), "data")
         run(self.given, "data")
         for cell in work:
