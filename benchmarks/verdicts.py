@@ -1,6 +1,6 @@
-"""How often the decision's claims hold, on simulated tables and on the shipped ones.
+"""How often the verdicts of a decision and of an audit hold.
 
-uv run python -m benchmarks.verdicts [noise] [signal] [bands]
+uv run python -m benchmarks.verdicts [noise] [signal] [bands] [intrusion]
 """
 
 import sys
@@ -9,9 +9,11 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from imblearn import FunctionSampler
+from imblearn.over_sampling import SMOTE, RandomOverSampler
 from scipy.special import expit
 
-from gicaps_edu import compare, datasets, load_dataset
+from gicaps_edu import audit, compare, datasets, load_dataset
 from gicaps_edu.evaluation.curves import reliability
 from gicaps_edu.evaluation.decision import recommend
 
@@ -70,8 +72,46 @@ def bands() -> None:
         print(shared, {name: f"{np.mean(one):.1%}" for name, one in covered.items()})
 
 
+def adding(rows: np.ndarray) -> FunctionSampler:
+    """A sampler that adds these rows to the class True."""
+    labels = np.full(len(rows), True)
+    return FunctionSampler(func=lambda X, y: (np.r_[X, rows], np.r_[y, labels]))
+
+
+def high_intrusion(n_minority: int, n_features: int, n_runs: int) -> pd.Series:
+    """By source of new rows: the share of audits that call their intrusion high."""
+    records = []
+    for seed in range(n_runs):
+        rng = np.random.default_rng(seed)
+        y = np.arange(300 + n_minority) >= 300
+        X = rng.normal(size=(len(y), n_features))
+        fresh = rng.normal(size=(300 - n_minority, n_features))
+        shift = np.eye(n_features)[0] * 2.5
+        X[y] += shift
+
+        samplers = {
+            "copies": RandomOverSampler(random_state=seed),
+            "SMOTE": SMOTE(random_state=seed),
+            "real samples": adding(fresh + shift),
+            "majority rows": adding(fresh),
+        }
+        findings = {name: audit(X, y, one).findings for name, one in samplers.items()}
+        records.append({n: "is high" in found[1] for n, found in findings.items()})
+    return pd.DataFrame(records).mean()
+
+
+def intrusion() -> None:
+    """Gaussian classes that overlap, with 300 majority rows."""
+    for n_minority, n_features in (10, 2), (50, 2), (50, 10):
+        print(
+            n_minority,
+            n_features,
+            high_intrusion(n_minority, n_features, 100).to_dict(),
+        )
+
+
 if __name__ == "__main__":
     warnings.filterwarnings("ignore", "Left out")  # glass has tiny classes
-    for part in noise, signal, bands:
+    for part in noise, signal, bands, intrusion:
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+from scipy.stats import fisher_exact
 
 from gicaps_edu import measures
 from gicaps_edu._intake.source import source_name
 from gicaps_edu._intake.wording import bullets, counted, listing, quote
 from gicaps_edu._progress import progress
-from gicaps_edu._types import Indices
+from gicaps_edu._types import Indices, Points
 from gicaps_edu.evaluation.change import (
     DRAWN_ROWS,
     Change,
@@ -23,20 +24,28 @@ from gicaps_edu.evaluation.change import (
     view_of,
 )
 from gicaps_edu.evaluation.page import Page
+from gicaps_edu.sampling.resampling import steps_of
 
 if TYPE_CHECKING:
     from gicaps_edu.plots.style import Picture
 
 __all__ = ["Audit", "audit"]
 
-MEASURES = ["intrusion", "novelty", "variance_ratio", "correlation_drift"]
+MEASURES = [
+    "intrusion",
+    "real_intrusion",
+    "novelty",
+    "variance_ratio",
+    "correlation_drift",
+]
 MEASURED_ROWS = 5_000  # new rows of a class: intrusion is then within ±1.4 points
 MEASURED_IN_ALL = 50_000  # with over ten classes, each has fewer
 CORRELATED_FEATURES = 300
 PICTURED_CLASSES = 3
+CLEARLY = 0.025  # the p-value for more intrusion than the real rows have
 
 # Rules of thumb for what is worth a sentence. They are no tests of significance.
-MUCH_INTRUSION = 0.1
+UNEQUAL_SPREAD = 2  # the largest standard deviation, over the smallest
 LITTLE_NOVELTY = 0.25
 NARROW, WIDE = 0.8, 1.25
 MUCH_DRIFT = 0.1
@@ -109,8 +118,14 @@ def audit(X: Any, y: Any, sampler: Any, *, standardize: bool = True) -> Audit:
     units = "on standardised features" if standardize else "in the table's own units"
     notes = [f"Distances are measured {units}.", *change.notes]
     notes += _shortcuts(table, views, len(change.features), most)
-    source = _source(X, y, change)
-    return Audit(name, table, _findings(change, table, drifts), notes, views, source)
+    findings = list(_added_and_dropped(table))
+    if grown:
+        findings += _new_rows(table.iloc[grown], change.impossible, most)
+        findings += [*_moved_correlation(change, drifts), *_busiest_parent(change)]
+    scaled = all(getattr(step, "standardize", False) for step in steps_of(sampler))
+    if table["novelty"].max() > 0 and not (standardize and scaled):
+        findings += _units(change)
+    return Audit(name, table, findings, notes, views, _source(X, y, change))
 
 
 def _source(X: Any, y: Any, change: Change) -> str:
@@ -133,14 +148,26 @@ def _counts(change: Change) -> pd.DataFrame:
 
 def _measure(change: Change, code: int, correlated: Indices, most: int) -> list[float]:
     real, new = change.points[change.real(code)], change.points[change.new(code)]
+    others = change.points[change.others(code)]
     # Only new rows are sampled: with fewer real rows, every distance would grow.
     some = new[sample(np.arange(len(new)), most)]
     return [
-        measures.intrusion(real, some, change.points[change.others(code)]),
+        measures.intrusion(real, some, others),
+        _real_intrusion(real, others, most),
         measures.novelty(real, some),
         measures.variance_ratio(real, new),
         measures.correlation_drift(real[:, correlated], new[:, correlated]),
     ]
+
+
+def _real_intrusion(real: Points, others: Points, most: int) -> float:
+    """The intrusion of the real rows themselves, when each is left out in turn."""
+    real = np.unique(real, axis=0)  # a repeated row would be its own neighbour
+    if len(real) == 1:
+        return np.nan
+    some = real[sample(np.arange(len(real)), most)]
+    to_own_class = measures.distance_to_nearest(some, real, rank=2)
+    return float(np.mean(measures.distance_to_nearest(some, others) < to_own_class))
 
 
 def _drift(change: Change, code: int, correlated: Indices) -> pd.DataFrame:
@@ -174,19 +201,6 @@ def _shortcuts(
     return notes
 
 
-def _findings(
-    change: Change, measures: pd.DataFrame, drifts: Mapping[int, pd.DataFrame]
-) -> list[str]:
-    """For each measure, a sentence on the class that it finds worst."""
-    sentences = list(_added_and_dropped(measures))
-    if len(grown := measures[measures["new"] > 0]):
-        sentences += [_intrusion(grown), *_novelty(grown), *_variance(grown)]
-        sentences += _impossible(change)
-        sentences += _moved_correlation(change, drifts)
-        sentences += _busiest_parent(change)
-    return sentences
-
-
 def _added_and_dropped(measures: pd.DataFrame) -> Iterator[str]:
     new, dropped = measures["new"].sum(), measures["dropped"].sum()
     if not new and not dropped:
@@ -205,18 +219,19 @@ def _added_and_dropped(measures: pd.DataFrame) -> Iterator[str]:
         )
 
 
-def _intrusion(grown: pd.DataFrame) -> str:
-    label, share = grown["intrusion"].idxmax(), grown["intrusion"].max()
-    fact = (
-        f"{share:.1%} of the synthetic samples of {quote(label)} lie nearer to a real "
-        "row of another class than to one of their own."
+def _new_rows(grown: pd.DataFrame, impossible: list, most: int) -> Iterator[str]:
+    """For each measure, a sentence on the class that it finds worst."""
+    shares = grown[["intrusion", "real_intrusion"]].fillna(0).to_numpy()
+    sizes = np.minimum(grown[["new", "before"]].to_numpy(), most)
+    counts = np.rint(np.stack([shares * sizes, (1 - shares) * sizes], axis=1))
+    p = [fisher_exact(one, alternative="greater").pvalue for one in counts]
+    worst = int(np.argmin(p))
+    yield (
+        f"Intrusion is {'high' if p[worst] < CLEARLY else 'not clearly too high'}: "
+        f"{shares[worst, 0]:.1%} of the synthetic samples of "
+        f"{quote(grown.index[worst])} lie nearer to a real row of another class than "
+        f"to one of their own, and so do {shares[worst, 1]:.1%} of its real rows."
     )
-    if share >= MUCH_INTRUSION:
-        return f"Intrusion is high: {fact} They may teach a model the wrong label."
-    return f"Intrusion is low{', at worst' if len(grown) > 1 else ''}: {fact}"
-
-
-def _novelty(grown: pd.DataFrame) -> Iterator[str]:
     novelty = grown["novelty"]
     if novelty.min() < LITTLE_NOVELTY:
         what = "copies" if novelty.min() == 0 else "close to being copies"
@@ -224,27 +239,29 @@ def _novelty(grown: pd.DataFrame) -> Iterator[str]:
             f"The rows added to {quote(novelty.idxmin())} are {what} of real ones "
             f"(novelty {novelty.min():.2f}). They act like a class weight."
         )
-
-
-def _variance(grown: pd.DataFrame) -> Iterator[str]:
-    ratio = grown.loc[grown["new"] >= FEW_ROWS, "variance_ratio"]
-    if ratio.min() < NARROW:
+    ratios = grown.loc[grown["new"] >= FEW_ROWS, "variance_ratio"].sort_values()
+    odd = ratios[ratios < NARROW].head(1), ratios[ratios > WIDE].tail(1)
+    for label, ratio in pd.concat(odd).items():
         yield (
-            f"The synthetic samples of {quote(ratio.idxmin())} spread less than its "
-            f"real rows: they have {ratio.min():.0%} of their variance."
+            f"The synthetic samples of {quote(label)} have {ratio:.0%} of the variance "
+            f"of its real rows, so they spread {'less' if ratio < 1 else 'more'}."
         )
-    if ratio.max() > WIDE:
+    if impossible:
         yield (
-            f"The synthetic samples of {quote(ratio.idxmax())} spread more than its "
-            f"real rows: they have {ratio.max():.1f} times their variance."
+            f"Real rows hold whole numbers in {listing(map(quote, impossible))}, and "
+            "synthetic samples hold fractions. OnTable(sampler) prevents that."
         )
 
 
-def _impossible(change: Change) -> Iterator[str]:
-    if change.impossible:
+def _units(change: Change) -> Iterator[str]:
+    spread = pd.Series(change.values[~change.is_new].std(axis=0), change.features)
+    spread = spread[np.ptp(change.values[~change.is_new], axis=0) > 0]
+    if spread.max() > UNEQUAL_SPREAD * spread.min():
         yield (
-            f"Real rows hold whole numbers in {listing(map(quote, change.impossible))}"
-            ", and synthetic samples hold fractions. OnTable(sampler) prevents that."
+            f"Units may decide these measures: {quote(spread.idxmax())} spreads "
+            f"{spread.max() / spread.min():,.0f} times as widely as "
+            f"{quote(spread.idxmin())}. To compare samplers, audit each as "
+            "OnTable(sampler), which standardises, and keep standardize=True."
         )
 
 

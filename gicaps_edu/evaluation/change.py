@@ -1,7 +1,6 @@
 """Run a sampler once: which rows are real, dropped or new, and where they lie."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -48,7 +47,7 @@ class Change:
     is_new: Mask
     is_dropped: Mask
     parents: Indices | None  # a and b of each new row, if the sampler tells
-    impossible: list[Any]  # features
+    impossible: list[Any]  # counts and 0/1 columns in which new rows hold a fraction
     notes: list[str]
 
     def real(self, code: int) -> Indices:
@@ -57,17 +56,11 @@ class Change:
 
     def new(self, code: int) -> Indices:
         """The positions of a class's new rows."""
-        return self._new_rows.get(code, np.arange(0)) + len(self.index)
+        return np.flatnonzero(self.is_new & (self.codes == code))
 
     def others(self, code: int) -> Indices:
         """The positions of all other classes' real rows."""
         return np.flatnonzero(self.codes[: len(self.index)] != code)
-
-    @cached_property
-    def _new_rows(self) -> dict[Any, Any]:
-        """Sorted out once, since many classes can have millions between them."""
-        codes = pd.Series(self.codes[len(self.index) :])
-        return codes.groupby(codes).indices
 
 
 def resample(X: Any, y: Any, sampler: Any, standardize: bool) -> Change:
@@ -103,6 +96,7 @@ def resample(X: Any, y: Any, sampler: Any, standardize: bool) -> Change:
         spread = np.where(np.ptp(real, axis=0) > 0, real.std(axis=0), 1)
         points = (values - real.mean(axis=0)) / spread
     position = np.arange(len(rows))
+    whole = [] if is_cloud else [n for n in numbers if kind_of(X[n]) is not Kind.FLOAT]
     in_order = pd.Index(y.take(np.unique(labels.codes, return_index=True)[1]))
     return Change(
         features=list(measured),
@@ -115,7 +109,7 @@ def resample(X: Any, y: Any, sampler: Any, standardize: bool) -> Change:
         is_new=position >= len(X),
         is_dropped=(position < len(X)) & ~np.isin(position, origins),
         parents=_parents(fitted, int(added.sum())),
-        impossible=[] if is_cloud else _impossible(X[numbers], X_after[added]),
+        impossible=[n for n in whole if np.any(as_floats(rows[n], Kind.FLOAT) % 1)],
         notes=notes,
     )
 
@@ -166,12 +160,6 @@ def _parents(fitted: Any, n_new: int) -> Indices | None:
     if provenance is None or len(provenance) != n_new:
         return None
     return provenance[["a", "b"]].to_numpy()
-
-
-def _impossible(real: pd.DataFrame, new: pd.DataFrame) -> list[Any]:
-    """The flags and counts of which new rows hold a fraction."""
-    whole = [name for name in real if kind_of(real[name]) is not Kind.FLOAT]
-    return [name for name in whole if np.any(as_floats(new[name], Kind.FLOAT) % 1)]
 
 
 def _text_notes(X: pd.DataFrame, numbers: list[Any]) -> list[str]:
@@ -236,6 +224,9 @@ def view_of(change: Change, code: int, drift: pd.DataFrame | None) -> View:
     pair = list(varying[:2]) or [0]
     if drift is not None:
         pair = [change.features.index(name) for name in strongest_pair(drift)[:2]]
+        largest = drift.abs().max().dropna().round(12).nlargest(DRAWN_FEATURES)
+        chosen = drift.index.isin(largest.index)
+        drift = drift.loc[chosen, chosen]
     names = [change.features[j] for j in pair]
     planes = [plane(names, lambda some: change.values[np.ix_(some, pair)])]
     if len(varying) > 2:
@@ -245,12 +236,4 @@ def view_of(change: Change, code: int, drift: pd.DataFrame | None) -> View:
         names = [f"PC {i} ({share:.0%} of the variance)" for i, share in shares]
         planes.append(plane(names, lambda some: pca.transform(change.points[some])))
     thinned = any(len(some) > DRAWN_ROWS for some in whole.values())
-    return View(change.labels[code], planes, _most_changed(drift), thinned)
-
-
-def _most_changed(drift: pd.DataFrame | None) -> pd.DataFrame | None:
-    if drift is None:
-        return None
-    largest = drift.abs().max().dropna().round(12).nlargest(DRAWN_FEATURES)
-    chosen = drift.index.isin(largest.index)
-    return drift.loc[chosen, chosen]
+    return View(change.labels[code], planes, drift, thinned)

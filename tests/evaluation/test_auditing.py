@@ -10,8 +10,10 @@ from imblearn.pipeline import make_pipeline
 from pandas.testing import assert_frame_equal
 from sklearn.preprocessing import StandardScaler
 
+from benchmarks.verdicts import high_intrusion
 from gicaps_edu import GICaPS, GICaPSUnderSampler, audit, load_dataset, measures
 from gicaps_edu.evaluation import auditing
+from gicaps_edu.sampling import OnTable
 
 RNG = np.random.default_rng(0)
 Y = pd.Series(["common"] * 90 + ["rare"] * 20 + ["rarer"] * 12)
@@ -62,6 +64,12 @@ def test_measures_are_those_of_the_lessons(standardize):
     assert table.loc["rare", auditing.MEASURES].tolist() == pytest.approx(
         [
             measures.intrusion(real, new, others),
+            np.mean(
+                [
+                    measures.intrusion(real.drop(i), real.loc[[i]], others)
+                    for i in real.index
+                ]
+            ),
             measures.novelty(real, new),
             measures.variance_ratio(real, new),
             measures.correlation_drift(real, new),
@@ -77,6 +85,32 @@ def test_copies_are_new_rows_of_no_novelty():
         0,
     ]
     assert says(report, "are copies of real ones")
+
+
+def test_intrusion_is_high_for_rows_of_another_class_and_not_for_real_samples():
+    high = high_intrusion(50, 2, n_runs=10)
+    assert high["copies"] == high["SMOTE"] == 0
+    assert high["real samples"] <= 0.2 and high["majority rows"] == 1
+
+
+def test_repeated_rows_do_not_hide_the_real_intrusion():
+    once, twice = (
+        audit(X.iloc[r], Y.iloc[r], SMOTE) for r in (Y.index, [*Y.index] * 2)
+    )
+    assert once.measures["real_intrusion"].max() > 0.3
+    assert once.measures["real_intrusion"].equals(twice.measures["real_intrusion"])
+
+
+def test_units_are_pointed_out_where_they_decide_and_the_advice_removes_them():
+    even, ours = X / X.std(), GICaPS(random_state=0)
+    for sampler, decide in (SMOTE, True), (OnTable(SMOTE), False), (ours, False):
+        report = audit(X, Y, sampler)
+        assert says(report, "Units may decide these measures: 'c' spreads") == decide
+        same = audit(even, Y, sampler)
+        assert np.allclose(report.measures[1:], same.measures[1:]) != decide
+        assert not says(same, "Units may")
+    assert says(audit(X, Y, ours, standardize=False), "Units may")
+    assert not says(audit(X, Y, over.RandomOverSampler()), "Units may")
 
 
 def test_the_outlier_is_named_and_nothing_is_changed():
