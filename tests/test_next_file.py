@@ -3,6 +3,7 @@
 The oracle is the probability that each row gets within the training file.
 """
 
+import pickle
 import warnings
 from functools import partial
 from itertools import cycle
@@ -11,8 +12,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.ensemble import HistGradientBoostingClassifier
 
 from gicaps_edu import RemedyClassifier, read_table
+from gicaps_edu.evaluation.study import hashes
 from gicaps_edu.tables import tidy
 
 N = 160
@@ -278,3 +281,52 @@ def test_the_schema_prints_as_a_table_and_a_users_text_stays_text(tmp_path):
         "y label flag",
     ]
     assert "&lt;b&gt;" in schema._repr_html_()
+
+
+@pytest.mark.filterwarnings("ignore:Line . seems to be a total")
+def test_a_total_in_the_next_file_stops_unless_it_is_a_category(trained, tmp_path):
+    model, path = trained(["good", "average", "poor"]), tmp_path / "next.csv"
+    path.write_text("c,size\ngood,30\npoor,40\ngood,50\n合計,120\n", "utf-8")
+    for like in model, None:
+        with pytest.raises(ValueError, match=r"line 5 seems to be a total.*skip_lines"):
+            model.predict(read_table(path, None, like=like)[0])
+    assert (
+        len(model.predict(read_table(path, None, like=model, skip_lines=[5])[0])) == 3
+    )
+    new, _ = read_table(path, None, like=model)
+    new.attrs.pop("source")
+    assert len(model.predict(new)) == 4
+    path.write_text("c,size\ngood,30\npoor,40\naverage,50\n")
+    assert len(model.predict(read_table(path, None, like=model)[0])) == 3
+
+
+def test_dates_outside_the_training_period_are_not_extrapolated(trained):
+    model = trained(list(DAYS.strftime("%Y-%m-%d")))
+    assert risk(model, "2030-01-01") == risk(model, DAYS[-1]) != risk(model, DAYS[0])
+    assert risk(model, "1999-01-01") == risk(model, DAYS[0])
+
+
+@pytest.mark.parametrize("boosting", [False, True])
+def test_a_saved_model_holds_only_the_categories_that_it_uses(boosting):
+    rng = np.random.default_rng(0)
+    X = make([f"Town {n} West" for n in rng.geometric(0.02, N)], rng)
+    X["name"] = [f" Ann Lee-{n}" for n in range(N)]
+    y = rng.permutation(X.pop("label"))
+    own = HistGradientBoostingClassifier(max_iter=3) if boosting else None
+    model = RemedyClassifier(own).fit(X, y)
+    saved, sizes = pickle.dumps(model), X["c"].value_counts()
+    held = {town for town in sizes.index if town.encode() in saved}
+    names = {name.removeprefix("c=") for name in model.feature_names_out_}
+    used = sizes.index[sizes > 1] if boosting else names & set(sizes.index)
+    assert b"Ann Lee" not in saved and held == set(used) and len(held) >= 29
+    # It still knows its training rows, and finds nothing odd in new names.
+    assert np.array_equal(hashes(model._features(X)), model.fingerprints_.rows)
+    with warnings.catch_warnings(action="error"):
+        model.predict(pd.concat([X] * 20).assign(name="Bo Ito"))
+
+
+def test_a_category_that_was_rare_is_not_taken_for_a_common_one():
+    X = make(["1.1", "V2", "V3"], np.random.default_rng(0))
+    X.loc[0, "c"] = "1.10"
+    model = RemedyClassifier().fit(X[["size", "c"]], X["label"])
+    assert risk(model, "1.10") == risk(model, "V9") != risk(model, "1.1")

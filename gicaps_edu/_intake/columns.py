@@ -33,7 +33,7 @@ class Kind(StrEnum):
     WHOLE = "whole number"  # the same, rounded
     FLAG = "flag"  # yes or no; a synthetic value is the nearer parent's, as all below
     TICK = "tick box"  # a flag whose "no" is a blank
-    ID = "ID number"  # whole numbers that name a row or a person, and are named so
+    ID = "ID number"  # whole numbers that name a row, a person or a category
     DATE = "date"  # durations too
     TEXT = "text"  # categories too, and whatever else is no number
     MIXED = "numbers and text"
@@ -73,7 +73,9 @@ def kind_of(column: NDArray | pd.Series) -> Kind:
     if np.all(ones | (present == 0)) or np.all(ones | (present == -1)):
         return Kind.FLAG
     named = isinstance(column, pd.Series) and ids.named_like_an_id(column.name)
-    if named and (ids.names_rows(column) or ids.names_groups(column)):
+    if named and (
+        ids.names_rows(column) or ids.names_groups(column) or ids.are_codes(column)
+    ):
         return Kind.ID
     return Kind.WHOLE
 
@@ -120,6 +122,28 @@ def check_values(
             raise ValueError(
                 f"X has values that are {what}: {listing(places, 10)}. {remedy}"
             )
+
+
+def spreads(numbers: Points) -> Floats:
+    """What standardises each column: its standard deviation, or 1 if it is constant.
+
+    Up to five wild values are left out, if they alone make that ten times as large.
+    """
+    centred, n = numbers - numbers.mean(axis=0), len(numbers)
+    spread = np.sqrt(np.einsum("rf,rf->f", centred, centred) / n)
+    n_wild = min(5, (n + 80) // 100)  # about 1%, and none of under 20
+    farthest = np.maximum(centred.max(axis=0), -centred.min(axis=0))
+    for j in np.flatnonzero(n_wild * farthest**2 > 0.9 * n * spread**2):
+        rest = numbers[np.argsort(np.abs(centred[:, j]))[:-n_wild], j]
+        if varies(rest) and rest.std() < spread[j] / 10:
+            spread[j] = rest.std()
+    return np.where(varies(numbers), spread, 1)
+
+
+def varies(numbers: Floats) -> Any:
+    """Do a column's values differ by more than a float's rounding errors?"""
+    low, high = numbers.min(axis=0), numbers.max(axis=0)
+    return high - low > np.minimum(4 * np.spacing(np.abs(high)), 1e-6)
 
 
 def zero_one_columns(numbers: Points) -> Indices:

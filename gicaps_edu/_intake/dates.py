@@ -9,6 +9,7 @@ import pandas as pd
 
 from gicaps_edu._intake.columns import kind_of
 from gicaps_edu._intake.frames import as_series, by_value
+from gicaps_edu._intake.labels import unlabelled
 from gicaps_edu._intake.source import place_of
 from gicaps_edu._intake.wording import counted, refuse
 from gicaps_edu._types import Indices
@@ -111,12 +112,11 @@ def time_ranks(order: Any, n_rows: int) -> Indices:
     times = as_series(order, "order", n_rows)
     if isinstance(times.dtype, pd.CategoricalDtype) and not times.cat.ordered:
         times = pd.Series(np.asarray(times), name=times.name)
-    blank: list = [t for t in times.unique() if isinstance(t, str) and not t.strip()]
-    blank += [np.inf, -np.inf] if times.dtype.kind == "f" else []
-    if (missing := times.isna() | times.isin(blank)).any():
+    if (missing := unlabelled(times)).any():
         raise ValueError(
             f"order has no time for {counted(missing.sum())}, the first at "
-            f"{place_of(order, missing.argmax())}. Fill them in, or drop those rows."
+            f"{place_of(order, missing.argmax())}. Fill them in, or give order= to "
+            "tidy, which leaves such rows out."
         )
     if times.dtype.kind not in "mM" and not isinstance(
         times.dtype, pd.CategoricalDtype

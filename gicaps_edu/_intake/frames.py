@@ -58,8 +58,8 @@ def as_series(values: Any, name: str, n_rows: int) -> pd.Series:
             f"{name} needs one {what} for each row. X has {n_rows:,} rows, but {name} "
             f"has the shape {np.shape(values)}."
         )
-    if isinstance(values, pd.DataFrame):
-        return values.iloc[:, 0]
+    if isinstance(values, pd.DataFrame | pd.Series):  # with their attrs
+        return values.iloc[:, 0] if values.ndim == 2 else values
     return pd.Series(np.ravel(values) if np.ndim(values) == 2 else values)
 
 

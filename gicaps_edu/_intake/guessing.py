@@ -18,6 +18,7 @@ from gicaps_edu._intake.numerals import MISSING, Numerals
 from gicaps_edu._intake.origins import identical_rows
 from gicaps_edu._intake.schema import TICKS, Column, Role, Schema, as_text, recorded
 from gicaps_edu._intake.wording import bullets, counted, listing, plain, quote
+from gicaps_edu._types import Indices
 
 WITH_UNIT = r"(?:[<>≤≥~($€£¥₹₩₽₺-] ?|R\$ ?)*(?:0|[1-9][0-9]*)(?:[.,][0-9]+)*[^0-9]{0,8}"
 PAIR = r"[0-9]{1,3} ?[/x×] ?[0-9]{1,3}"
@@ -25,7 +26,7 @@ TIME_OF_DAY = r"[0-9]{1,2}:[0-9]{2}(:[0-9]{2})?( ?[AaPp][Mm])?"
 PADDED = r"0[0-9](?:[.,][0-9]+)?"
 LETTER_CODE = r"[A-Za-z]{1,3}-?[0-9].*"
 SAMPLE = 1_000  # distinct values that settle what a column of text holds
-MAX_FREE_TEXTS = 1_000  # a model should not carry every note that was ever typed
+MAX_FREE_TEXTS = 1_000  # with more, a column's spellings are not compared
 
 
 class Finding(NamedTuple):
@@ -42,7 +43,9 @@ class Finding(NamedTuple):
         return self.kind == "id" and self.stops_fit
 
 
-def examine(table: pd.DataFrame, schema: Schema) -> dict[Any, Finding]:
+def examine(
+    table: pd.DataFrame, schema: Schema, classes: Indices
+) -> dict[Any, Finding]:
     """A finding for each column that has one, among those whose role is open."""
     once = ~pd.Series(identical_rows(table)).duplicated().to_numpy()
     once = once | (once.mean() < 0.5)  # so many equal rows were not entered twice
@@ -50,16 +53,18 @@ def examine(table: pd.DataFrame, schema: Schema) -> dict[Any, Finding]:
     for name, values in table.items():
         column = schema[name]
         if column.role is None and _is_hashable(values) and values.notna().any():
-            an_id = _id(column, values[once], alone=table.shape[1] == 1)
+            an_id = _id(column, values[once], classes[once], table.shape[1] == 1)
             named = an_id and ids.named_like_an_id(name)
             reading = None if named or column.stated else _reading(column, values)
-            if found := reading or an_id or _spellings(column, values):
+            if found := reading or an_id or _categories_in(column, values):
                 findings[name] = found
     return findings
 
 
 def schema_of(
     table: pd.DataFrame,
+    y: Any,
+    classes: Indices,
     roles: Mapping[Any, Role] | None = None,
     keep: Collection[Any] = (),
     groups_given: bool = False,
@@ -69,15 +74,11 @@ def schema_of(
     Columns in `keep` are features as they are. Unless `groups_given`, every ID that
     repeats is a group.
     """
-    if table.columns.has_duplicates:
-        name = table.columns[table.columns.duplicated()][0]
-        raise ValueError(f"Two columns are named {name!r}. Rename one.")
-    schema = recorded(table)
+    schema = recorded(table, y)
     kept: dict[Any, Role] = {name: "feature" for name in keep if name in table}
     roles = kept | dict(roles or {})
-    groups_given = groups_given or "group" in roles.values()
     schema = schema.amended(*(schema[n]._replace(role=r) for n, r in roles.items()))
-    findings, columns, questions = examine(table, schema), [], []
+    findings, columns, questions = examine(table, schema, classes), [], []
     for name, values in table.items():
         column = schema[name]._replace(note="")
         if found := findings.get(name):
@@ -130,15 +131,21 @@ def _feature(column: Column, values: pd.Series, may_go: bool) -> Column:
     return column._replace(role="feature")
 
 
-def _id(column: Column, values: pd.Series, alone: bool) -> Finding | None:
+def _id(
+    column: Column, values: pd.Series, classes: Indices, alone: bool
+) -> Finding | None:
     name = quote(column.name)
+    if column.kind not in (Kind.WHOLE, Kind.ID, Kind.TEXT):
+        return None
     is_text = column.kind is Kind.TEXT and values.dropna().map(type).eq(str).all()
-    if not is_text and column.kind not in (Kind.WHOLE, Kind.ID):
+    has_pattern = is_text or column.kind is not Kind.TEXT
+    groups = has_pattern and ids.names_groups(values)
+    named = ids.named_as_an_id(column.name, repeats=True) and ids.repeats(values)
+    rows = has_pattern and not (groups or named) and ids.names_rows(values)
+    repeats = groups or named or (not rows and ids.share_labels(values, classes))
+    if not repeats and not rows:
         return None
-    repeats = ids.names_groups(values)
-    if not repeats and not ids.names_rows(values):
-        return None
-    sure = ids.named_as_an_id(column.name, repeats)
+    sure = (groups or rows) and ids.named_as_an_id(column.name, repeats)
     if not sure and (alone or (repeats and not isinstance(column.name, str))):
         return None
     if repeats and sure:
@@ -283,7 +290,13 @@ def _words_among_numbers(column: Column, values: pd.Series) -> Finding | None:
     return Finding("numbers as text", text)
 
 
-def _spellings(column: Column, values: pd.Series) -> Finding | None:
+def _categories_in(column: Column, values: pd.Series) -> Finding | None:
+    """Codes that pass for numbers, or categories with several spellings."""
+    if column.kind is Kind.ID and not column.stated and ids.are_codes(values):
+        name = quote(column.name)
+        text = f"{name} holds codes, not amounts. Give read_table text=[{name}]."
+        fixed = column._replace(kind=Kind.TEXT, categories=_categories(values))
+        return Finding("codes as numbers", text, fixed)
     if not column.kind.is_text or values.nunique() > MAX_FREE_TEXTS:
         return None
     fixed = column._replace(categories=_categories(values))
@@ -299,6 +312,8 @@ def _spellings(column: Column, values: pd.Series) -> Finding | None:
 
 def _categories(values: pd.Series, as_spelt: bool = False) -> tuple[Any, ...]:
     """The values, commonest first. Spellings of one count as the commonest of them."""
+    if values.dtype.kind in "iuf":
+        values = values.dropna().map(as_text)
     sizes = values.astype(object).value_counts(sort=False)
     sizes = sizes.sort_values(ascending=False, kind="stable")
     if len(sizes) > len(values) / 2:

@@ -14,7 +14,7 @@ from scipy import sparse
 
 from gicaps_edu._intake.frames import as_series
 from gicaps_edu._intake.source import place_of
-from gicaps_edu._types import Indices
+from gicaps_edu._types import Indices, Mask
 
 MANY_VALUES = 20  # with more, numbers may be measurements
 NUMBERS = ("floating", "integer", "mixed-integer-float", "decimal")
@@ -68,7 +68,7 @@ class Labels:
         return self.names.index(name), int(float(count))
 
     def _check(self, y: Any) -> None:
-        blank = [code for code, name in enumerate(self.names) if is_blank(name)]
+        blank = [code for code, name in enumerate(self.names) if _is_blank(name)]
         missing = np.flatnonzero(np.isin(self.codes, [-1, *blank]))
         if len(missing):
             column = y.columns[0] if hasattr(y, "columns") else getattr(y, "name", None)
@@ -107,12 +107,12 @@ def measurements(names: list[Any], sizes: Indices) -> str:
 
 def codes_of(values: Any, name: str, n_rows: int) -> tuple[Indices, list[Any]]:
     """A whole number for each row's value, and the value that each number means."""
-    codes, distinct = pd.factorize(as_series(values, name, n_rows))
-    blank = [code for code, value in enumerate(distinct) if is_blank(value)]
-    if n_missing := np.isin(codes, [-1, *blank]).sum():
+    values = as_series(values, name, n_rows)
+    if n_missing := unlabelled(values).sum():
         raise ValueError(
             f"{name} is missing in {n_missing:,} row(s). Fill them in, or drop them."
         )
+    codes, distinct = pd.factorize(values)
     return codes, distinct.tolist()
 
 
@@ -130,7 +130,13 @@ def _one_column(y: Any) -> NDArray:
     )
 
 
-def is_blank(name: Any) -> bool:
+def unlabelled(values: pd.Series) -> Mask:
+    """Which rows have no label, group or time, or a blank one."""
+    blank = [value for value in values.dropna().unique() if _is_blank(value)]
+    return np.asarray(values.isna() | values.isin(blank))
+
+
+def _is_blank(name: Any) -> bool:
     """Is this label only spaces, or infinite?"""
     if isinstance(name, str | bytes):
         return not name.strip()

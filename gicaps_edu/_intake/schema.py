@@ -6,11 +6,11 @@ guesses, so a value is read in the same way whatever rows stand beside it.
 
 import datetime
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from decimal import Decimal
 from functools import cached_property
 from numbers import Real
-from typing import Any, Literal, NamedTuple, Self, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,7 @@ from gicaps_edu._intake.columns import Kind, as_floats, kind_of
 from gicaps_edu._intake.dates import read_dates
 from gicaps_edu._intake.frames import as_frame, by_value
 from gicaps_edu._intake.numerals import MISSING, NO_NUMBER, Numerals, values_of
+from gicaps_edu._intake.source import InAttrs, not_data, place_of
 from gicaps_edu._intake.wording import listing, plain, quote, refuse
 
 Role: TypeAlias = Literal["feature", "label", "ID", "group", "time", "left out"]
@@ -189,7 +190,8 @@ class Column(NamedTuple):
             else:
                 alike = [exact[text]] if text in exact else by_spelling[plain(text)]
                 alike = alike or [k for n in _numbers_in(text) for k in by_number[n]]
-            return alike[0] if len(alike) == 1 else text
+            new = value if isinstance(value, str) else text
+            return alike[0] if len(alike) == 1 else new
 
         texts = self._written(values, READ_AS_MISSING - exact.keys())
         pairs = zip(values, texts, strict=True)
@@ -206,9 +208,6 @@ class Column(NamedTuple):
 
 class Schema(tuple[Column, ...]):
     """How a table is read: a record for each column. It prints as a table."""
-
-    def __deepcopy__(self, memo: Any) -> Self:  # pandas copies attrs at every step
-        return self
 
     def __getitem__(self, name: Any) -> Column:  # type: ignore[override]
         return self.by_name[name]
@@ -235,6 +234,14 @@ class Schema(tuple[Column, ...]):
         """The features of any rows: a table, or one row as a dict or a Series."""
         table = self._features(rows)
         arrived = carried(rows).by_name
+        for row, what in not_data(rows).items():
+            first = self.by_name.get(rows.columns[0])
+            if not (first and rows.iloc[row, 0] in first.categories):
+                raise ValueError(
+                    f"The row at {place_of(rows, row)} seems to be {what}, not data. "
+                    "Leave it out with read_table's skip_lines=. If it is data, give "
+                    "X.attrs.pop('source') first."
+                )
         changed = {}
         for place, (name, dtype) in enumerate(table.dtypes.items()):
             column = self[name]
@@ -250,12 +257,8 @@ class Schema(tuple[Column, ...]):
         for place, values in changed.items():
             table.isetitem(place, values)
         # So that the result may take this route again, and is not suspected.
-        table.attrs = table.attrs | {KEY: self.as_read()}
+        table.attrs = {KEY: Carried(one._replace(stated=True) for one in self)}
         return table
-
-    def as_read(self) -> "Schema":
-        """The record for rows that this schema has read."""
-        return Schema(one._replace(stated=True) for one in self)
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each column: its role, its kind, and how it is read."""
@@ -304,24 +307,49 @@ class Schema(tuple[Column, ...]):
         return table
 
 
+class Carried(InAttrs, Schema):  # type: ignore[misc]
+    """A schema in a table's attrs."""
+
+
 def carried(X: Any) -> Schema:
     """The schema in a table's attrs, whether it still fits or not."""
     schema = getattr(X, "attrs", {}).get(KEY)
-    return schema if isinstance(schema, Schema) else Schema()
+    return Schema(schema if isinstance(schema, Schema) else ())
 
 
-def recorded(table: pd.DataFrame) -> Schema:
+def recorded(table: pd.DataFrame, y: Any = None) -> Schema:
     """A record for each column: the one it carries while that fits, or its kind alone.
 
-    Records of columns that are no longer in the table come last.
+    y keeps the records that X loses in a merge. Those of columns that are no longer in
+    the table come last.
     """
-    old = dict(carried(table).by_name)
+    if table.columns.has_duplicates:
+        name = table.columns[table.columns.duplicated()][0]
+        raise ValueError(f"Two columns are named {name!r}. Rename one.")
+    ours = carried(table).by_name
+    named = not isinstance(table.columns, pd.RangeIndex)
+    old = (carried(y).by_name if named else {}) | ours
     held = [_fitting(old.pop(name, None), values) for name, values in table.items()]
     gone = (
         one._replace(role="left out") if one.role in (None, "feature") else one
         for one in old.values()
     )
     return Schema([*held, *gone])
+
+
+def only_used(column: Column, used: Collection[str]) -> Column:
+    """The record without the categories that a model does not use, such as names.
+
+    One stays if it could be taken for a used one, or for a missing value.
+    """
+    alike = {plain(text) for text in (*used, *READ_AS_MISSING, *NO_NUMBER)}
+    numbers = {number for text in used for number in _numbers_in(text)}
+    kept = (
+        one
+        for one in column.categories
+        if not isinstance(one, str) or plain(one) in alike or numbers & _numbers_in(one)
+    )
+    return column._replace(categories=tuple(kept))
 
 
 def matching_names(given: Any, wanted: list[Any]) -> dict[Any, Any]:
@@ -371,7 +399,8 @@ def _fitting(column: Column | None, values: pd.Series) -> Column:
     elif column.missing and values.isin(column.missing).any():
         return found
     # A few rows can look like a tick box, or like IDs, where the whole table did not.
-    looks = kind is Kind.TICK or (kind is Kind.FLAG and column.kind is Kind.TICK)
+    filled = kind is Kind.FLAG and not values.hasnans
+    looks = kind is Kind.TICK or (filled and column.kind is Kind.TICK)
     if looks or (kind is Kind.ID and column.role == "feature"):
         return column
     return column._replace(kind=kind)

@@ -24,13 +24,14 @@ class Seen:
         self.categories: dict[Any, tuple[tuple[Any, ...], int]] = {}
         measured = []
         for name in features:
-            if known := schema[name].categories:
-                # Values that were seen once tell how often a new one will turn up.
+            if known := schema[name].categories:  # free text has none
+                # Rare values tell how often a new one will turn up.
                 sizes = features[name].value_counts()
-                self.categories[name] = known, int(np.sum(sizes == 1))
+                rare = sizes[(sizes == 1) | ~sizes.index.isin(known)]
+                self.categories[name] = known, int(rare.sum())
             elif schema[name].kind in (Kind.FLOAT, Kind.WHOLE):
                 measured.append(name)
-        numbers = features[measured].astype(float)
+        numbers = pd.DataFrame(features[measured], dtype=float)  # without the attrs
         self.ranges = numbers.quantile([0, 0.05, 0.95, 1]) if measured else numbers[:0]
 
     def warn_of_changes(self, features: pd.DataFrame) -> None:

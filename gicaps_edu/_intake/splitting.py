@@ -10,7 +10,6 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from gicaps_edu._intake.labels import codes_of
 from gicaps_edu._intake.origins import identical_rows
 from gicaps_edu._intake.wording import listing, quote
 from gicaps_edu._types import Indices, Mask
@@ -130,7 +129,7 @@ def split_rule(
     classes, copies = pd.factorize(np.asarray(y))[0], identical_rows(X)
     if not equal_together or _equal_by_chance(X, classes, copies):
         copies, equal_together = np.arange(len(X)), False
-    ids = [codes_of(one, "groups", len(X))[0] for one in groups]
+    ids = [group_numbers(one) for one in groups]
     if not ids:
         return SplitRule(None, copies, copies, times, equal_together)
     by_id = joined(ids)
@@ -141,9 +140,9 @@ def split_rule(
     return SplitRule(by_id, copies, units, times, equal_together)
 
 
-def group_numbers(ids: pd.Series) -> Indices:
+def group_numbers(ids: Any) -> Indices:
     """A number for each ID. A row without one is a group of its own."""
-    codes = pd.factorize(ids)[0]
+    codes = pd.factorize(pd.Series(ids))[0]
     return pd.factorize(np.where(codes < 0, -1 - np.arange(len(ids)), codes))[0]
 
 

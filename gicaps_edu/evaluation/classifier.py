@@ -12,6 +12,7 @@ from sklearn.utils import Tags, check_array, column_or_1d
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
+from gicaps_edu._intake.aside import MARK
 from gicaps_edu._intake.frames import as_frame
 from gicaps_edu._intake.seen import Seen
 from gicaps_edu._intake.wording import counted
@@ -34,7 +35,6 @@ from gicaps_edu.evaluation.study import (
     with_positive,
 )
 from gicaps_edu.evaluation.training import Training
-from gicaps_edu.tables.saving import MARK
 
 
 def _gives_probabilities(self: "RemedyClassifier") -> bool:
@@ -128,7 +128,8 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
         self._learn(Training(study, model, seed_of(self.random_state)))
         if self.min_recall and self.threshold_ == -np.inf:
             warnings.warn("To reach min_recall, every row is flagged.", stacklevel=2)
-        self.schema_, self.seen_ = study.schema, Seen(study.X, study.schema)
+        self.schema_ = study.schema_for(model)
+        self.seen_ = Seen(study.X, self.schema_)
         self.fingerprints_ = study.fingerprints()
         self.n_features_in_ = study.X.shape[1]
         self.__dict__.pop("feature_names_in_", None)  # left by an earlier fit

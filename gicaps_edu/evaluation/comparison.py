@@ -33,7 +33,6 @@ from gicaps_edu.evaluation.study import (
     without_small_classes,
 )
 from gicaps_edu.evaluation.training import Training
-from gicaps_edu.tables.saving import MARK
 
 __all__ = ["compare"]
 
@@ -291,8 +290,8 @@ def _learns_from_labels(estimator: Any) -> bool:
 def _refuse_resampled(table: pd.DataFrame) -> None:
     if n := count_synthetic(table):
         raise ValueError(
-            f"The table is already balanced: its column {MARK!r} marks {counted(n)} as "
-            "synthetic. They would carry test rows into training, and even noise would "
+            f"The table is already balanced, with {counted(n)} marked as synthetic. "
+            "They would carry test rows into training, and even noise would "
             "score well. Give compare the table from before resampling."
         )
 

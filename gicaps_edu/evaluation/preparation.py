@@ -32,14 +32,27 @@ Names: TypeAlias = list[str] | None  # None after a step that does not name its 
 class Preparation:
     """Imputes the median, standardises numbers and dates, and one-hot encodes text."""
 
-    def __init__(self, train: pd.DataFrame, scale: bool = True) -> None:
+    period: Any = None  # a model from an earlier release has none
+
+    def __init__(
+        self, train: pd.DataFrame, scale: bool = True, own: bool = False
+    ) -> None:
+        """With `own`, the model reads categories itself, and takes more of them."""
         self.kinds = [_kind(dtype) for dtype in train.dtypes]
         self.categories = {
-            j: _commonest(_words(train.iloc[:, j]))
+            j: _commonest(
+                train.iloc[:, j], MAX_OWN_CATEGORIES if own else MAX_CATEGORIES - 1
+            )
             for j, kind in enumerate(self.kinds)
             if kind is Kind.TEXT
         }
         numbers = self._numbers(train)
+        is_date = np.array([t.kind == "M" for t in train.dtypes])[self._places]
+        if is_date.any():  # a trend that training shows need not go on
+            first, last = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
+            self.period = np.where(
+                is_date & (first <= last), [first, last], [[-np.inf], [np.inf]]
+            )
         whole = np.all(np.isnan(numbers) | (numbers == np.rint(numbers)), axis=0)
         for j in self._places[whole]:
             self.kinds[j] = Kind.WHOLE if self.kinds[j].is_number else Kind.DATE
@@ -49,7 +62,7 @@ class Preparation:
             scaler = StandardScaler().fit(np.asfortranarray(self._imputed(numbers)))
             self.centres, self.spreads = scaler.mean_, scaler.scale_
         self.encoders = {
-            j: _encoder().fit(self._codes(train, j)) for j in self.categories
+            j: _encoder(own).fit(self._codes(train, j)) for j in self.categories
         }
         widths = [len(e.get_feature_names_out()) for e in self.encoders.values()]
         self.edges = np.cumsum([numbers.shape[1], *widths])  # of the one-hot blocks
@@ -109,7 +122,7 @@ class Preparation:
                 numbers[:, i] = as_floats(table.iloc[:, j], self.kinds[j])
         if np.any(np.abs(numbers) > MAX_VALUE):
             check_values(numbers, list(table.columns[places]), gaps_allowed=True)
-        return numbers
+        return numbers if self.period is None else np.clip(numbers, *self.period)
 
     def _imputed(self, numbers: Points) -> Points:
         missing = np.isnan(numbers)
@@ -252,9 +265,10 @@ def prepare(model: Any, X: pd.DataFrame, y: np.ndarray, scale: bool = True) -> P
 
     def run(table: Any, fitted: list, note: str) -> Prepared:
         if steps:
-            own = UserSteps(make_pipeline(*map(clone, steps)))
-            table, fitted = own.fit_transform(table, y), [*fitted, own]
-        last = Preparation(table, scale and not steps)
+            theirs = UserSteps(make_pipeline(*map(clone, steps)))
+            table, fitted = theirs.fit_transform(table, y), [*fitted, theirs]
+        own = models.reads_columns(models.split(model)[1], table)
+        last = Preparation(table, scale and not steps, own)
         return Prepared(fitted, last, table, last.transform(table), note)
 
     try:
@@ -269,6 +283,12 @@ def prepare(model: Any, X: pd.DataFrame, y: np.ndarray, scale: bool = True) -> P
             return run(first.transform(X), [first], note)
         except (TypeError, ValueError):
             raise refusal from None
+
+
+def categories_used(model: Any, X: pd.DataFrame, name: Any) -> pd.Index:
+    """Those that `prepare` encodes or, for any other reader, all that repeat."""
+    is_plain = len(models.parts(model)) == 1 and not models.reads_columns(model, X)
+    return _commonest(X[name], MAX_CATEGORIES - 1 if is_plain else len(X))
 
 
 def check_size(n_rows: int, n_columns: int) -> None:
@@ -295,17 +315,18 @@ def _median(values: Points, is_count: bool) -> float:
     return low if is_count else (low + high) / 2
 
 
-def _commonest(words: pd.Series) -> pd.Index:
-    """The commonest values, in the order in which they first appear."""
-    codes, values = pd.factorize(words)
-    commonest = np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")
-    return pd.Index(values[np.sort(commonest[:MAX_OWN_CATEGORIES])], dtype=object)
+def _commonest(column: pd.Series, most: int) -> pd.Index:
+    """The commonest values that repeat, in order of appearance. Missing is one too."""
+    codes, values = pd.factorize(_words(column))
+    sizes = np.bincount(codes[codes >= 0])
+    commonest = np.argsort(-sizes, kind="stable")[: most - column.hasnans]
+    return pd.Index(values[np.sort(commonest[sizes[commonest] > 1])], dtype=object)
 
 
-def _encoder() -> OneHotEncoder:
+def _encoder(pool: bool) -> OneHotEncoder:
     return OneHotEncoder(
         min_frequency=2,
-        max_categories=MAX_CATEGORIES,
+        max_categories=MAX_CATEGORIES if pool else None,
         handle_unknown="infrequent_if_exist",
         sparse_output=False,
     ).set_output(transform="default")

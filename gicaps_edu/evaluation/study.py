@@ -7,22 +7,21 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_scalar
 
+from gicaps_edu._intake import aside
 from gicaps_edu._intake.columns import Kind, as_floats, check_values
 from gicaps_edu._intake.dates import time_ranks
-from gicaps_edu._intake.frames import as_frame, as_series, refuse_shuffled
+from gicaps_edu._intake.frames import as_frame, refuse_shuffled
 from gicaps_edu._intake.guessing import schema_of
 from gicaps_edu._intake.labels import Labels, codes_of
 from gicaps_edu._intake.limits import MAX_CLASSES
-from gicaps_edu._intake.schema import Schema
-from gicaps_edu._intake.splitting import Split, SplitRule, group_numbers, split_rule
-from gicaps_edu._intake.wording import listing, quote
+from gicaps_edu._intake.schema import Schema, only_used
+from gicaps_edu._intake.splitting import Split, SplitRule, split_rule
+from gicaps_edu._intake.wording import listing
 from gicaps_edu._types import Indices, Mask
 from gicaps_edu.evaluation.goals import Goal
-from gicaps_edu.evaluation.preparation import check_size
-from gicaps_edu.tables.saving import MARK
+from gicaps_edu.evaluation.preparation import categories_used, check_size
 
 EACH_CLASS = "each class in turn"
-MARKED, UNMARKED = ["true", "1", "1.0"], ["false", "0", "0.0", "nan"]
 
 
 @dataclass(frozen=True)
@@ -106,6 +105,16 @@ class Study:
             hashes(self.X), groups, rule.times is not None, rule.equal_together
         )
 
+    def schema_for(self, model: Any) -> Schema:
+        """The schema to store with a model, with no category that it does not use."""
+        return self.schema.amended(
+            *(
+                only_used(column, categories_used(model, self.X, column.name))
+                for column in self.schema
+                if column.categories and column.name in self.X
+            )
+        )
+
     def units_in_class(self) -> pd.Series:
         """By class, how many groups or distinct rows hold it."""
         return pd.Series(self.rule.units).groupby(self.y).nunique()
@@ -131,30 +140,33 @@ def new_study(
 
     With `raw`, for a model that has learnt already, blanks in tick boxes stay missing.
     """
-    table, beside = as_frame(X), {"groups": groups, "order": order}
-    is_mark = MARK in table and _marks(table).isin([*MARKED, *UNMARKED]).all(axis=None)
-    roles: dict = {MARK: "left out"} if is_mark else {}
+    table = as_frame(X)
     labels = Labels(y, len(table))
-    for name, values in ({"y": y} | beside).items():
-        refuse_shuffled(X, values, name)
-        if values is not None and is_scalar(values):
-            if values not in table.columns:
-                columns = listing(map(quote, table.columns))
-                raise ValueError(
-                    f"{name}={values!r} is not among the columns: {columns}."
-                )
-            beside[name] = table[values]
-            roles[values] = "group" if name == "groups" else "time"
-    schema = schema_of(table, roles, keep, groups_given=groups is not None)
+    refuse_shuffled(X, y)
+    options = aside.split_options(table, y, groups=groups, order=order)
+    roles: dict = {
+        pointer: "left out"
+        for option, pointer in aside.POINTERS.items()
+        if aside.pointed_at(table, option) is not None
+    }
+    if aside.MARK in table and aside.marks(table) is not None:
+        roles[aside.MARK] = "left out"
+    for option, name in options.items():
+        if name is not None and is_scalar(name):
+            options[option] = table[name]
+            roles[name] = "group" if option == "groups" else "time"
+    if count_synthetic(table):  # saved with no group or time, and never tested
+        options = {k: None if np.any(pd.isna(v)) else v for k, v in options.items()}
+    groups, order = options.values()
+    schema = schema_of(table, y, labels.codes, roles, keep, groups is not None)
     if raw:
         ticks = (c for c in schema if c.kind is Kind.TICK and c.name in table)
         blank = (c for c in ticks if table[c.name].hasnans)
         schema = schema.amended(*(c._replace(kind=Kind.FLAG) for c in blank))
     ids = table[[name for name in schema.named("group") if name in table]]
     if groups is not None:
-        codes_of(beside["groups"], "groups", len(table))  # refuses missing ones
-        given = as_series(beside["groups"], "groups", len(table))
-        ids = given.to_frame("groups" if given.name is None else given.name)
+        codes_of(groups, "groups", len(table))  # refuses missing ones
+        ids = groups.to_frame("groups" if groups.name is None else groups.name)
     table = schema.apply(table)
     if (n_classes := len(labels.names)) > MAX_CLASSES:
         raise ValueError(
@@ -165,22 +177,18 @@ def new_study(
     check_size(len(table), n_classes)  # a probability for each row and class
     _check_columns(table, schema)
     # A group for every row is how a user says that equal rows are separate cases.
-    separate = groups is not None and given.is_unique
-    numbers = [group_numbers(column) for _, column in ids.items()]
-    times = None if order is None else time_ranks(beside["order"], len(table))
-    rule = split_rule(table, labels.codes, numbers, times, equal_together=not separate)
+    separate = groups is not None and groups.is_unique
+    times = None if order is None else time_ranks(order, len(table))
+    rule = split_rule(table, labels.codes, (ids[n] for n in ids), times, not separate)
     y, values = np.asarray(labels.plain), np.asarray(labels.values)
     ids = ids.iloc[:, :0] if separate else ids
     return Study(table, y, values, np.arange(len(table)), rule, schema, ids)
 
 
 def count_synthetic(table: pd.DataFrame) -> int:
-    """How many rows the mark of `save_table` calls synthetic."""
-    return int(_marks(table).isin(MARKED).to_numpy().sum())
-
-
-def _marks(table: pd.DataFrame) -> pd.DataFrame:
-    return table.loc[:, table.columns == MARK].map(lambda value: str(value).lower())
+    """How many rows `balance` or `save_table` has marked as synthetic."""
+    marks = aside.marks(table)
+    return 0 if marks is None else int(marks.sum())
 
 
 def without_small_classes(study: Study, n_splits: int, positive: Any) -> Study:

@@ -10,7 +10,7 @@ from sklearn import config_context
 from sklearn.base import clone
 from sklearn.neighbors import NearestNeighbors
 
-from gicaps_edu._intake.columns import Kind, as_floats, check_values, kind_of
+from gicaps_edu._intake.columns import Kind, as_floats, check_values, kind_of, spreads
 from gicaps_edu._intake.frames import as_series
 from gicaps_edu._intake.labels import Labels
 from gicaps_edu._intake.limits import MAX_CATEGORIES
@@ -94,8 +94,7 @@ def _one_step(
     check_values(real, X.columns[at])
     centre, spread = np.zeros(len(at)), np.ones(len(at))
     if standardize:
-        centre = real.mean(axis=0)
-        spread = np.where(np.ptp(real, axis=0) > 0, real.std(axis=0), 1)
+        centre, spread = real.mean(axis=0), spreads(real)
 
     seen = pd.DataFrame((real - centre) / spread, columns=X.columns[at])
     if named is not None:

@@ -15,6 +15,7 @@ from gicaps_edu._intake.columns import (
     as_floats,
     check_values,
     kind_of,
+    spreads,
     too_large_for_floats,
     zero_one_columns,
 )
@@ -52,10 +53,7 @@ class Table:
         """The rows as the geometry sees them."""
         if not standardize:
             return self.numbers
-        centred = self.numbers - self.numbers.mean(axis=0)
-        spread = np.sqrt(np.einsum("rf,rf->f", centred, centred) / self.n_rows)
-        centred /= np.where(spread > 0, spread, 1)
-        return centred
+        return (self.numbers - self.numbers.mean(axis=0)) / spreads(self.numbers)
 
     def with_new_rows(
         self, a: Indices, b: Indices, position: Fractions, noise: Floats | None

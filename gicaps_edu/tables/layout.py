@@ -59,7 +59,7 @@ def read_cells(
     skip_lines: Iterable[int] = (),
     names: Collection[str] = (),
     legacy: str | None = None,
-    first_look: FirstLook | None = None,
+    first_look: FirstLook = lambda _: (None, {}),
 ) -> Cells:
     """The table in a text file, an ARFF or KEEL file, or a workbook.
 
@@ -97,15 +97,16 @@ def read_cells(
         raise ValueError(f"Two columns are named {quote(twice[0])}. Rename one.")
     padded = [(row + [""] * len(header))[: len(header)] for row in top.values()]
     first_rows = pd.DataFrame(padded, list(top), columns, dtype=object)
-    sample = Cells(first_rows, label, file.separator, declared.text, declared.dates)
-    mark, no_number = first_look(sample) if first_look else (None, {})
+    stored = file.dates(header_line) if isinstance(file, Sheet) else []
+    dates = declared.dates | {columns[j]: None for j in stored if columns[j] != label}
+    sample = Cells(first_rows, label, file.separator, declared.text, dates)
+    mark, no_number = first_look(sample)
     by_place = {i: no_number[one] for i, one in enumerate(columns) if one in no_number}
     table, ragged = file.body(header, header_line, mark, by_place)
     table.columns = columns
-    for given, name in zip(header, columns, strict=True):
-        unused = name in declared.unused and name != label
-        if unused or (not given and is_empty(table[name]).all()):
-            del table[name]
+    unnamed = [name for given, name in zip(header, columns, strict=True) if not given]
+    unused = {n for n in unnamed if is_empty(table[n]).all()} | {*declared.unused}
+    table = table.drop(columns=list(unused & {*columns} - {label}))
     if list(table) == [label]:
         raise ValueError(f"There is no column beside the label, {quote(label)}.")
 

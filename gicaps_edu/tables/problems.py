@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from gicaps_edu._intake.columns import Kind, as_floats, kind_of, number_columns
+from gicaps_edu._intake.aside import MARK, marks
+from gicaps_edu._intake.columns import as_floats, kind_of, number_columns, varies
 from gicaps_edu._intake.frames import as_table
 from gicaps_edu._intake.guessing import Finding, examine
-from gicaps_edu._intake.labels import is_blank, measurements
+from gicaps_edu._intake.labels import measurements, unlabelled
 from gicaps_edu._intake.origins import identical_rows
 from gicaps_edu._intake.schema import recorded
 from gicaps_edu._intake.source import not_data, source_lines
 from gicaps_edu._intake.wording import bullets, counted, listing, places, plain, quote
 from gicaps_edu._types import Indices, Mask
-from gicaps_edu.tables.saving import MARK
 
 SCALE_RATIO = 20  # a column this much narrower gives 1/400 of a squared distance
 LEAK_VALUES = 20  # a measurement that separates the classes may simply be a good one
@@ -72,17 +72,18 @@ def find_problems(X: Any, y: Any, *, n_splits: int = 5) -> Problems:
 
 def suspects(X: pd.DataFrame, y: pd.Series) -> dict[Any, Finding]:
     """By column: is it useless, does it leak the label, or is it not what it seems?"""
-    schema, classes = recorded(X), pd.factorize(y)[0]
-    findings = examine(X, schema)
+    schema, classes = recorded(X, y), pd.factorize(y)[0]
+    findings = examine(X, schema, classes)
     for name, values in X.items():
         codes, said = identical_rows(values.to_frame()), quote(name)
         left_out = schema[name]._replace(role="left out")
-        if not codes.any():
+        rounding = values.dtype == float and np.isfinite(values).all()
+        if not codes.any() or (rounding and not varies(values.to_numpy())):
             what = "has one value in every row" if values.count() else "is empty"
             findings[name] = Finding("constant", f"{said} {what}. Drop it.", left_out)
-        elif name == MARK and kind_of(values) is Kind.FLAG:
+        elif name == MARK and (marked := marks(X)) is not None:
             text = (
-                f"{said} marks {counted(int(values.sum()))} as synthetic. Scores on "
+                f"{said} marks {counted(marked.sum())} as synthetic. Scores on "
                 "such rows are too good: start from the table before resampling."
             )
             findings[name] = Finding("invented rows", text, left_out)
@@ -99,12 +100,6 @@ def suspects(X: pd.DataFrame, y: pd.Series) -> dict[Any, Finding]:
 def numbers_of(X: pd.DataFrame) -> pd.DataFrame:
     """The number columns, as floats."""
     return pd.DataFrame({n: as_floats(X[n], kind_of(X[n])) for n in number_columns(X)})
-
-
-def unlabelled(y: pd.Series) -> Mask:
-    """Which rows have no label, or a blank one."""
-    blank = [label for label in y.dropna().unique() if is_blank(label)]
-    return np.asarray(y.isna() | y.isin(blank))
 
 
 def class_sizes(y: pd.Series) -> pd.Series:

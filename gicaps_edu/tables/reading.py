@@ -13,9 +13,23 @@ from pandas.api.types import is_list_like
 
 from gicaps_edu._intake.columns import Kind
 from gicaps_edu._intake.numerals import is_numeral
-from gicaps_edu._intake.schema import KEY, Column, Schema, as_text, matching_names
+from gicaps_edu._intake.schema import (
+    KEY,
+    Carried,
+    Column,
+    Schema,
+    as_text,
+    matching_names,
+)
 from gicaps_edu._intake.source import remember
-from gicaps_edu._intake.wording import LINE, BadValue, counted, listing, plain, quote
+from gicaps_edu._intake.wording import (
+    LINE,
+    BadValue,
+    counted,
+    listing,
+    plain,
+    quote,
+)
 from gicaps_edu.tables.cells import Cells
 from gicaps_edu.tables.layout import read_cells
 from gicaps_edu.tables.values import Reader, read_labels
@@ -118,9 +132,12 @@ def read_table(
 
     X = pd.DataFrame({one.name: values.array for one, values in columns})
     y = y.reset_index(drop=True)
+    kinds = pd.Series(cells.not_data).reindex(lines) if cells.not_data else None
     for part in (X, y):
-        remember(part, Path(path).name, lines, cells.not_data)
-    X.attrs[KEY] = Schema([one for one, _ in columns] + [record] * (label is not None))
+        remember(part, Path(path).name, lines=lines, not_data=kinds)
+        part.attrs[KEY] = Carried(
+            [one for one, _ in columns] + [record] * (label is not None)
+        )
     return X, y
 
 

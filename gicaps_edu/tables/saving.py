@@ -6,6 +6,7 @@ import math
 import os
 import re
 import shutil
+import sys
 import warnings
 from codecs import BOM_UTF8
 from collections.abc import Mapping
@@ -21,13 +22,13 @@ import joblib
 import numpy as np
 import pandas as pd
 
+from gicaps_edu._intake.aside import MARK, POINTERS, split_options
 from gicaps_edu._intake.frames import as_table
 from gicaps_edu._intake.origins import NEW, find_origins
 from gicaps_edu._intake.wording import counted, quote
-from gicaps_edu._types import Mask
+from gicaps_edu._types import Indices
 from gicaps_edu._writing import draft_in, holds, write_new
 
-MARK = "invented"
 SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767  # Excel's
 FIRST_DAY = 1900, 3, 1  # spreadsheets disagree about earlier days, or have none
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
@@ -52,14 +53,28 @@ def save_table(
     For a sampler's result, give as `real` the X and y that the sampler got. A last
     column, `invented`, is then True for each synthetic sample and each added copy.
 
+    A tidy table keeps its groups and order, each beside a column that points to it.
     If `path` holds something else already, the file gets a number: balanced-2.csv.
     """
     X, y = as_table(X, y)
-    table = X.copy()
+    given = (X, y) if real is None else as_table(*real)
+    origins = np.arange(len(X)) if real is None else _origins(X, y, *given)
+    table = _with_aside(X, *given, origins)
     _append(table, "label" if y.name is None else y.name, y.array)
     if real is not None:
-        _append(table, MARK, _invented(X, y, *as_table(*real)))
+        _append(table, MARK, origins == NEW)
     return _save(Path(path).expanduser(), table)
+
+
+def _with_aside(X: pd.DataFrame, real: Any, y: Any, origins: Indices) -> pd.DataFrame:
+    """X with what `tidy` set aside. A synthetic row has no group and no time."""
+    table = X.copy()
+    for option, values in split_options(real, y, groups=None, order=None).items():
+        if isinstance(values, pd.Series):
+            cells = values.astype(object).array.take(origins, allow_fill=True)
+            name = _append(table, values.name or option, cells)
+            table[POINTERS[option]] = name
+    return table
 
 
 def _save(path: Path, table: pd.DataFrame) -> Path:
@@ -76,23 +91,25 @@ def _save(path: Path, table: pd.DataFrame) -> Path:
     return write_new(path, as_bytes([list(map(_value, row)) for row in rows]))
 
 
-def _invented(
+def _origins(
     X: pd.DataFrame, y: pd.Series, X_real: pd.DataFrame, y_real: pd.Series
-) -> Mask:
+) -> Indices:
     if list(X.columns) != list(X_real.columns):
         raise ValueError("X must have the columns of the real X, in the same order.")
-    invented = find_origins(X_real, y_real, X, y) == NEW
-    if invented.all():
+    origins = find_origins(X_real, y_real, X, y)
+    if np.all(origins == NEW):
         raise ValueError(
             "No row of X is among the real rows, so these cannot be marked. Give as "
             "real= the X and y that the sampler got, after any scaling."
         )
-    return invented
+    return origins
 
 
-def _append(table: pd.DataFrame, name: Any, values: Any) -> None:
+def _append(table: pd.DataFrame, name: Any, values: Any) -> Any:
     names = chain([name], (f"{name}_{number}" for number in count(2)))
-    table[next(free for free in names if free not in table)] = values
+    name = next(free for free in names if free not in table)
+    table[name] = values
+    return name
 
 
 def _value(value: Any) -> Any:
@@ -208,8 +225,9 @@ def save_run(folder: str | PathLike[str], files: Mapping[str, Any]) -> SavedFile
     """Save all of `files` in a new folder inside `folder`, or none of them.
 
     The new folder is run-1, or run-2 if that holds something else, and so on. `files`
-    gives each name its content: a DataFrame (its index is left out), a tidy table or a
-    report; a model, if the name ends in .joblib; anything that prints, if in .txt.
+    gives each name its content: a DataFrame, a tidy table or a report; a model, if the
+    name ends in .joblib; anything that prints, if in .txt. A DataFrame keeps its index,
+    unless that only numbers the rows.
     """
     if not files or any(Path(name).name != name for name in files):
         raise ValueError(f"Give plain file names, without folders: {list(files)}.")
@@ -235,9 +253,20 @@ def _write(path: Path, content: Any) -> None:
     if path.suffix == ".joblib":
         joblib.dump(content, path)
     elif path.suffix == ".txt":
-        path.write_text(f"{content}\n", encoding="utf-8")
+        is_table = isinstance(content, pd.DataFrame | pd.Series)
+        with np.printoptions(threshold=sys.maxsize):
+            text = content.to_string() if is_table else str(content)
+        path.write_text(f"{text}\n", encoding="utf-8")
     elif isinstance(content, pd.DataFrame):
-        _save(path, content)
+        table, index = (
+            _with_aside(content, content, None, np.arange(len(content))),
+            content.index,
+        )
+        numbered = index.name is None and index.dtype.kind in "iu"
+        _save(
+            path,
+            table.reset_index(drop=numbered or any(n in table for n in index.names)),
+        )
     elif hasattr(content, "save"):
         content.save(path)
     else:

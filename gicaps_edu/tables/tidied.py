@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from gicaps_edu._intake import aside
 from gicaps_edu._intake.columns import Kind, fill, kind_of, learn_fills, number_columns
 from gicaps_edu._intake.dates import time_ranks
 from gicaps_edu._intake.labels import Labels
 from gicaps_edu._intake.origins import NEW
-from gicaps_edu._intake.schema import KEY, Column, Role, Schema, carried
-from gicaps_edu._intake.source import remember_again, source_name
+from gicaps_edu._intake.schema import KEY, Carried, Column, Role, Schema, carried
+from gicaps_edu._intake.source import remember
 from gicaps_edu._intake.splitting import split_rule
 from gicaps_edu._intake.wording import bullets, counted, listing, places, quote
 from gicaps_edu._types import Indices, Mask, Seed, generator
@@ -53,6 +54,8 @@ class Tidied:
     order: pd.Series | None = None
     decisions: Decisions = field(default_factory=Decisions)
     _lines: Indices | None = None  # of the rows, in the user's file
+    _file: str | None = None
+    _marks: pd.Series | None = None  # which rows are synthetic
     _earlier: int = 0  # so many decisions came before the latest step
     _real: "Tidied | None" = None  # the table that this one was balanced from
 
@@ -161,18 +164,19 @@ class Tidied:
         text = f"The sampler added {counted(n_new, 'synthetic row')}"
         text += f", and dropped {real._name(dropped)}." if dropped.any() else "."
         table = real._decided("balance", text, rows=dropped)
-        X.attrs[KEY] = self.schema
-        return table._with(X=X, y=y, groups=None, order=None, _lines=None, _real=real)
+        X.attrs, marks = real.X.attrs, pd.Series(sampler.origins_ == NEW)
+        lost = dict.fromkeys(["groups", "order", "_lines"])
+        return table._with(X=X, y=y, _real=real, _marks=marks, **lost)
 
     def save(self, path: str | PathLike[str]) -> Path:
-        """Save X and y with `save_table`. Once balanced, synthetic rows are marked."""
+        """Save it with `save_table`, with its groups, order and synthetic rows."""
         real = None if self._real is None else (self._real.X, self._real.y)
         return save_table(path, self.X, self.y, real=real)
 
     def __repr__(self) -> str:
         sizes = class_sizes(self.y).sort_values(ascending=False, kind="stable")
         classes = ", ".join(f"{quote(c)} {n:,}" for c, n in sizes[:10].items())
-        source = f" of {name}" if (name := source_name(self.X)) else ""
+        source = f" of {self._file}" if self._file else ""
         shape = f"{counted(len(self.X))} and {counted(self.X.shape[1], 'feature')}"
         return (
             f"{shape}{source}: {classes}{', …' if len(sizes) > 10 else ''}\n"
@@ -211,14 +215,14 @@ class Tidied:
         table = self._recorded(column._replace(categories=()))
         if kind == "limits" and not rows.any():
             return table
-        table.X[column.name] = after.array
-        remember_again(table.X, self._lines)
+        X = table.X.copy(deep=False)
+        X[column.name] = after.array
         text = text.format(name=quote(column.name), rows=self._name(rows))
-        return table._decided(kind, text, (column.name,), rows)
+        return table._decided(kind, text, (column.name,), rows, X=X)
 
     def _recorded(self, *columns: Column) -> "Tidied":
         X = self.X.copy()
-        X.attrs[KEY] = self.schema.amended(*columns)
+        X.attrs[KEY] = Carried(self.schema.amended(*columns))
         return self._with(X=X)
 
     def _name(self, rows: Any) -> str:
@@ -229,14 +233,26 @@ class Tidied:
         return f"{counted(len(at))} ({places(at, self._lines)})"
 
     def _rows(self, rows: Mask) -> "Tidied":
-        parts = {n: getattr(self, n) for n in ("X", "y", "groups", "order", "_lines")}
+        names = "X", "y", "groups", "order", "_lines", "_marks"
+        parts = {name: getattr(self, name) for name in names}
         return self._with(**{n: v[rows] for n, v in parts.items() if v is not None})
 
     def _next(self) -> "Tidied":
         return self._with(_earlier=len(self.decisions))
 
     def _with(self, **new: Any) -> "Tidied":
-        return replace(self, **new)
+        """A changed table, whose X and y carry what `compare` and `fit` must know."""
+        table = replace(self, **new)
+        X, y = table.X.copy(deep=False), table.y.copy(deep=False)
+        options = {"groups": table.groups, "order": table.order}
+        beside = {"lines": table._lines, aside.MARK: table._marks, **options}
+        for part in X, y:
+            remember(part, table._file or "", **beside)
+            part.attrs[KEY] = X.attrs[KEY]
+            part.attrs.pop(aside.KEY, None)
+            if given := [k for k, v in options.items() if v is not None]:
+                part.attrs[aside.KEY] = given
+        return replace(table, X=X, y=y)
 
     def _refuse_if_balanced(self) -> None:
         if self._real is not None:

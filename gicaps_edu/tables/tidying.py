@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_scalar
 
-from gicaps_edu._intake.columns import Kind, kind_of
-from gicaps_edu._intake.frames import as_series, as_table, refuse_shuffled
+from gicaps_edu._intake import ids
+from gicaps_edu._intake.aside import marks, split_options
+from gicaps_edu._intake.frames import as_table
 from gicaps_edu._intake.guessing import Finding, ask
-from gicaps_edu._intake.labels import Labels
+from gicaps_edu._intake.labels import Labels, unlabelled
 from gicaps_edu._intake.schema import Role, recorded
-from gicaps_edu._intake.source import not_data, source_lines
+from gicaps_edu._intake.source import not_data, source_lines, source_name
 from gicaps_edu._intake.splitting import group_numbers, joined
 from gicaps_edu._intake.wording import listing, quote
 from gicaps_edu.tables.problems import (
@@ -21,9 +22,7 @@ from gicaps_edu.tables.problems import (
     slips,
     spellings,
     suspects,
-    unlabelled,
 )
-from gicaps_edu.tables.saving import MARK
 from gicaps_edu.tables.tidied import Tidied
 
 LEFT_OUT = {
@@ -36,6 +35,7 @@ CHANGED = {
     "tick": "{name} became a flag: 1 where it is ticked, and 0 in the other {rows}.",
     "dates as text": "{name} was read as dates.",
     "numbers as text": "{name} was read as numbers.",
+    "codes as numbers": "{name} holds codes, and was read as categories.",
     "category spelling": "{name} took its categories' usual spelling in {rows}.",
 }
 KINDS = [*LEFT_OUT, *CHANGED, "not data", "missing label", "label spelling"]
@@ -70,7 +70,7 @@ def tidy(
         The features and labels, as from `read_table`. They are not changed.
     groups
         What rows that belong together share: a column's name, a value for each row,
-        or None. "auto" takes every ID that repeats.
+        or None. "auto" takes every ID that repeats, even if you drop it.
     order
         The rows' order in time: a column's name, or a value for each row.
     keep, drop
@@ -86,24 +86,29 @@ def tidy(
     X, y = as_table(X, y)
     keep, drop = (_among(names, X.columns, "column") for names in (keep, drop))
     wanted = set(KINDS) - set(_among(skip, KINDS, "kind of decision"))
-    table = Tidied(X, y, _lines=source_lines(X))
+    options = split_options(X, y, order=order)
+    if groups is not None:
+        is_auto = isinstance(groups, str) and groups == "auto"
+        options |= split_options(X, y, groups=None if is_auto else groups)
+    # A user who gave the groups, or None, has said that no other column is one.
+    is_auto = groups is not None and options["groups"] is None
+    table = Tidied(X, y, _lines=source_lines(X), _file=source_name(X), _marks=marks(X))
     table = table._recorded(
-        *(one._replace(role=None) for one in recorded(X) if one.name in X)
+        *(one._replace(role=None) if one.name in X else one for one in recorded(X, y))
     )
-    table = _set_aside(table, "time", order)
-    if not (is_auto := isinstance(groups, str) and groups == "auto"):
-        table = _set_aside(table, "group", groups)
-    for name in drop:
-        table = table._without_column("asked", name, "you asked for that")
+    for option, given in options.items():
+        table = _set_aside(table, option, given)
     table = _rows(table, not_data(X), wanted)
     table = _labels(table, merge or {}, min_class_size, wanted)
 
     found = {n: f for n, f in suspects(table.X, table.y).items() if n not in keep}
-    shared = [name for name, f in found.items() if f.fixed and f.fixed.role == "group"]
+    shared = [n for n, f in found.items() if _is_group(table, n, f, n in drop)]
     if is_auto and shared:
         table = _group_by(table, shared)
+    for name in (name for name in drop if name in table.X):
+        role: Role = "ID" if name in found and found[name].kind == "id" else "left out"
+        table = table._without_column("asked", name, "you asked for that", role)
     found = {n: f for n, f in found.items() if f.kind in wanted and n in table.X}
-    # A user who gave the groups has said that no other column is one.
     ask(f.text for f in found.values() if not f.fixed and (is_auto or not f.of_groups))
     for name, finding in found.items():
         table = _fix(table, name, finding)
@@ -126,34 +131,36 @@ def tidy(
 
 def _among(names: Iterable[Any], known: Iterable[Any], what: str) -> list[Any]:
     names, known = [names] if isinstance(names, str) else list(names), list(known)
-    for name in names:
-        if name not in known:
-            choices = listing(map(quote, known), 20)
-            raise ValueError(f"There is no {what} {quote(name)}. There are {choices}.")
+    for name in (name for name in names if name not in known):
+        choices = listing(map(quote, known), 20)
+        raise ValueError(f"There is no {what} {quote(name)}. There are {choices}.")
     return names
 
 
-def _set_aside(table: Tidied, role: Role, given: Any) -> Tidied:
+def _set_aside(table: Tidied, option: str, given: Any) -> Tidied:
     """Take the groups or the order out of the features."""
-    option = "groups" if role == "group" else "order"
-    if given is None:
-        return table
-    if is_scalar(given):
-        values = table.X[_among([given], table.X.columns, "column")[0]]
-        text = f"{quote(given)} is no feature: {WHY[role]}."
-        table = table._recorded(table.schema[given]._replace(role=role))
-        table = table._decided(option, text, (given,), X=table.X.drop(columns=[given]))
-    else:
-        refuse_shuffled(table.X, given, option)
-        values = as_series(given, option, len(table.X)).set_axis(table.X.index)
-    return table._with(**{option: values})
+    if given is None or not is_scalar(given):
+        return table._with(**{option: given})
+    role: Role = "group" if option == "groups" else "time"
+    table = table._recorded(table.schema[given]._replace(role=role))
+    rest = {"X": table.X.drop(columns=[given]), option: table.X[given]}
+    text = f"{quote(given)} is no feature: {WHY[role]}."
+    return table._decided(option, text, (given,), **rest)
+
+
+def _is_group(table: Tidied, name: Any, found: Finding, dropped: bool) -> bool:
+    """Dropping a column that repeats like an ID would leave its rows as alike."""
+    if not (dropped and found.of_groups):
+        return found.fixed is not None and found.fixed.role == "group"
+    values, classes = table.X[name], pd.factorize(table.y)[0]
+    return ids.names_groups(values) or ids.share_labels(values, classes)
 
 
 def _group_by(table: Tidied, names: list[Any]) -> Tidied:
     """Rows that share any of these IDs stay together, as a family's patients do."""
     links = [group_numbers(table.X[name]) for name in names]
     for name in names:
-        table = _set_aside(table, "group", name)
+        table = _set_aside(table, "groups", name)
     if len(names) == 1:
         return table
     name = " and ".join(map(str, names))
@@ -174,10 +181,12 @@ def _rows(table: Tidied, extra: Mapping[int, str], wanted: set[str]) -> Tidied:
         rows = np.isin(np.arange(len(table.X)), list(extra))
         why = f"no data, but {' or '.join(dict.fromkeys(extra.values()))}"
         table = table._without_rows("not data", rows, why)
-    marks = table.X.get(MARK)
-    if "invented rows" in wanted and marks is not None and kind_of(marks) is Kind.FLAG:
-        rows = marks.isin([1]).to_numpy()
-        table = table._without_rows("invented rows", rows, "marked as synthetic")
+    if "invented rows" in wanted and table._marks is not None:
+        table = table._without_rows(
+            "invented rows", table._marks.to_numpy(), "marked as synthetic"
+        )
+    if table.order is not None:
+        table = table._without_rows("order", unlabelled(table.order), "no time")
     if "missing label" in wanted:
         table = table._without_rows("missing label", unlabelled(table.y), "no label")
     return table

@@ -69,8 +69,8 @@ class Reader:
         }
         self.proved |= proved_marks(one[1] for one in numerals.values() if one)
         columns = []
-        for name in list(table):
-            column, cells = self.told[name]._replace(encoding=encoding), table.pop(name)
+        for name, cells in table.items():
+            column = self.told[str(name)]._replace(encoding=encoding)
             try:
                 columns.append(self._read(column, cells, numerals.pop(name, None)))
             except BadValue:

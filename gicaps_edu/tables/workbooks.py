@@ -21,6 +21,7 @@ from gicaps_edu.tables.cells import TOP, NoNumber, Rows, holds, is_empty, refuse
 
 MAX_UNPACKED_BYTES = 1_000_000_000  # a workbook spends about 40 bytes on a cell
 MAX_CELLS = 50_000_000  # calamine holds the empty ones too
+DATES = {datetime.date, datetime.datetime}
 NO_RESULT = "\ue000no result"  # stands for a formula that was never computed
 
 # In .xlsx, <c> is a cell, <f> its formula, <v> its value and t= the value's type.
@@ -63,6 +64,11 @@ class Sheet:
     def top(self, start: int = 1) -> Rows:
         """The first rows that hold anything, from a line on."""
         return _top(self.cells[start - 1 :], start)
+
+    def dates(self, header_line: int) -> list[int]:
+        """The places of the columns that hold nothing but real dates."""
+        types = (set(map(type, one[one != ""])) for one in self.cells[header_line:].T)
+        return [j for j, found in enumerate(types) if found and found <= DATES]
 
     def body(
         self, header: list[str], header_line: int, mark: str | None, no_number: NoNumber

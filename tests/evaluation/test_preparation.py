@@ -58,7 +58,7 @@ DAYS = pd.to_datetime(["2020-01-01", None, "2020-01-02"])
 )
 def test_dates_flags_and_numbers_of_any_dtype_are_numbers(column, step):
     table = pd.DataFrame({"v": column})
-    table = schema_of(table).apply(table)
+    table = schema_of(table, None, np.arange(3)).apply(table)
     values = Preparation(table).columns(table).to_numpy()
     assert values.dtype == float and np.isnan(values[1, 0])
     assert values[2, 0] - values[0, 0] == step

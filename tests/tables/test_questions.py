@@ -5,9 +5,12 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from imblearn.over_sampling import SMOTE
 
-from gicaps_edu import RemedyClassifier, compare, load_dataset, read_table
+from gicaps_edu import GICaPS, RemedyClassifier, compare, load_dataset, read_table
+from gicaps_edu._intake.columns import spreads
 from gicaps_edu.datasets import DATASETS
+from gicaps_edu.sampling import OnTable
 from gicaps_edu.tables import find_problems, tidy
 
 N = 240
@@ -198,3 +201,97 @@ def test_findings_print_on_a_japanese_console():
     table = X.assign(id=range(N), b=np.inf, c=X["a"].mask(X.index < 9))
     for text in repr(find_problems(table, Y)), repr(tidy(table, Y)):
         assert "'id'" in text.encode("cp932").decode("cp932")
+
+
+def patients(n, each, seed=0):
+    """Each row's patient, in shuffled rows, and the patient's label, which is noise."""
+    rng = np.random.default_rng(seed)
+    who = rng.permutation(np.repeat(np.arange(n), rng.integers(*each, n)))
+    numbers, ill = rng.permutation(50 * n)[who], (rng.random(n) < 0.25)[who]
+    return pd.DataFrame({"a": rng.normal(size=len(who))}), numbers, ill
+
+
+@pytest.mark.parametrize("name", ["patient_nbr", "member", "animal", "chart_no"])
+@pytest.mark.parametrize(("n", "each"), [(200, (2, 8)), (50, (12, 25))])
+@pytest.mark.parametrize("spell", [int, "{:x} Z".format])
+def test_rows_that_share_a_value_and_their_label_raise_the_question(
+    name, n, each, spell
+):
+    X, numbers, ill = patients(n, each)
+    X[name] = list(map(spell, numbers))
+    for run in tidy, compare, RemedyClassifier().fit:
+        with pytest.raises(ValueError, match=f"groups='{name}'"):
+            run(X, ill)
+    assert tidy(X, ill, drop=name).groups.equals(X[name])
+    if name == "member":  # without the labels' evidence it is an ordinary column
+        assert name in tidy(X, np.random.default_rng(0).permutation(ill)).X
+
+
+@pytest.mark.parametrize("noise", [0.01, 1, 10])
+def test_a_good_measurement_raises_no_question(noise):
+    rng = np.random.default_rng(0)
+    age = rng.integers(20, 90, 2000)
+    ill = abs(age - 50) + rng.normal(0, noise, 2000) > 25
+    assert "q" in tidy(pd.DataFrame({"q": age, "a": rng.normal(size=2000)}), ill).X
+
+
+@pytest.mark.parametrize("name", ["household", "account", "diagnosis_id"])
+def test_a_name_alone_settles_nothing(name):
+    rng = np.random.default_rng(0)
+    size = rng.integers(1, 13, N)
+    table, y = X.assign(**{name: size}), size + rng.normal(0, 2, N) > 9
+    for run in tidy, compare:
+        with pytest.raises(ValueError, match=f"keep=\\['{name}'\\]"):
+            run(table, y)
+    kept = tidy(table, y, keep=name)
+    assert compare(kept.X, kept.y, methods=[], n_repeats=1)["roc_auc"].mean() > 0.85
+    assert tidy(table, y, drop=name).groups is None
+
+
+@pytest.mark.parametrize("name", ["Ward code", "ward_id", "Ward No", "病棟コード"])
+def test_codes_of_digits_are_categories(name):
+    codes = [101, 205, 310, 450, 999]
+    table = X.assign(**{name: np.random.default_rng(0).choice(codes, N)})
+    assert find_problems(table, Y).columns("codes as numbers") == [name]
+    tidied = tidy(table, Y)
+    assert set(tidied.balance(SMOTE()).X[name]) == set(map(str, codes))
+    assert set(GICaPS().fit_resample(table, Y)[0][name]) == set(codes)
+    models = [RemedyClassifier().fit(rows, Y) for rows in (table, tidied.X)]
+    assert f"{name}=205" in models[0].feature_names_out_
+    expected = models[1].predict_proba(tidied.X)
+    for model in models:
+        np.testing.assert_allclose(model.predict_proba(table), expected)
+    assert tidy(table, Y, keep=name).X.equals(table)
+
+
+def test_a_dropped_id_is_recorded_as_one():
+    table = tidy(X.assign(Invoice=INCOME, b=X["a"]), Y, drop=["Invoice", "b"])
+    assert table.schema.named("ID") == ["Invoice"]
+
+
+def test_rounding_errors_are_no_variation():
+    table = X.assign(total=1 + np.spacing(1) * (np.arange(N) % 3 - 1) / 2)
+    assert table["total"].nunique() > 1 and list(tidy(table, Y).X) == ["a"]
+    made = [GICaPS(random_state=0).fit_resample(t, Y)[0]["a"] for t in (table, X)]
+    np.testing.assert_allclose(*made)
+
+
+@pytest.mark.parametrize(
+    "sampler", [OnTable(SMOTE(random_state=0)), GICaPS(random_state=0)]
+)
+@pytest.mark.parametrize("n_wild", [1, 3])
+def test_a_wild_value_does_not_set_a_samplers_scale(sampler, n_wild):
+    rng = np.random.default_rng(0)
+    rare = np.arange(660) >= 600
+    table = pd.DataFrame(rng.normal(1, 0.2, (660, 2)), columns=["a", "b"])
+    table.loc[rare, "a"] += np.resize([-1.5, 1.5], 60)
+    table.loc[: n_wild - 1, "a"] = 9999
+    new = sampler.fit_resample(table, rare)[0][660:]
+    assert len(new) == 540 and not new["a"].between(0.6, 1.4).any()
+
+
+@pytest.mark.parametrize("name", DATASETS)
+def test_an_ordinary_table_is_scaled_by_its_standard_deviations(name):
+    numbers = load_dataset(name)[0].select_dtypes("number").to_numpy(float)
+    usual = numbers.std(axis=0)
+    np.testing.assert_allclose(spreads(numbers), np.where(usual > 0, usual, 1))

@@ -70,7 +70,8 @@ def test_gaps_dates_and_infinity(tmp_path, suffix):
         {"n": [np.inf, np.nan], "day": day, "utc": day.tz_localize("UTC")}
     )
     back, _ = read_table(save_table(tmp_path / f"t{suffix}", table, [0, 1]), "label")
-    assert back.iloc[0].tolist() == [np.inf, "2024-03-01 10:30:00", f"{day[0]}+00:00"]
+    read = day[0] if suffix == ".xlsx" else "2024-03-01 10:30:00"  # a real date cell
+    assert back.iloc[0].tolist() == [np.inf, read, f"{day[0]}+00:00"]
     assert back.iloc[1].isna().all()
 
 

@@ -1,5 +1,7 @@
 """From a file to the saved tables, against what the file held."""
 
+import re
+
 import joblib
 import numpy as np
 import pandas as pd
@@ -11,6 +13,7 @@ from pandas.testing import assert_frame_equal
 
 from gicaps_edu import GICaPS, RemedyClassifier, audit, compare, read_table
 from gicaps_edu._intake.source import source_lines
+from gicaps_edu.evaluation.decision import recommend
 from gicaps_edu.sampling import OnTable
 from gicaps_edu.tables import example_file, save_run, tidy
 from tests.generated import FAMILY, check_possible, generate
@@ -50,7 +53,8 @@ def test_nothing_goes_or_changes_unreported(case):
         np.flatnonzero(made.table[made.label].isna())
     )
     said = {name for decision in table.decisions for name in decision.columns}
-    assert said == {*made.ids, *made.ticks, *made.dates}
+    as_text = [] if made.file.endswith(".xlsx") else made.dates
+    assert said == {*made.ids, *made.ticks, *as_text}
     relabelled = made.table.index[made.table[made.label] != made.classes]
     rows = {row for one in table.decisions if not one.columns for row in one.rows}
     assert rows == set(relabelled)
@@ -86,6 +90,9 @@ def test_the_saved_table_holds_real_rows_and_possible_values(case, tmp_path):
 
 def check_saved(made, train, sampler, tmp_path):
     saved = pd.read_csv(train.balance(sampler(random_state=0)).save(tmp_path / "b.csv"))
+    if made.groups:
+        assert set(saved.pop("groups column")) == {made.groups}
+        assert saved.pop(made.groups).isna().tolist() == saved["invented"].tolist()
     assert list(saved) == [*made.table.columns.drop(made.ids), "invented"]
     assert saved.notna().all(axis=None)
     if sampler is not SMOTEENN:
@@ -270,3 +277,23 @@ def test_a_model_of_the_tidy_table_reads_raw_ticks(mark):
         assert np.allclose(model.predict_proba(X.loc[rows]), expected)
     with pytest.raises(ValueError, match="'insulin' has 'no', which is no number"):
         model.predict(X.assign(insulin="no"))
+
+
+def test_a_run_keeps_an_index_that_says_something_and_a_long_text_whole(tmp_path):
+    scores = recommend(
+        compare(*plain("worded_questionnaire"), methods=[], n_repeats=1)
+    ).scores
+    long = pd.DataFrame(np.arange(3000).reshape(100, 30))
+    files = {
+        "scores.csv": scores,
+        "words.csv": scores.loc["No resampling"].rename_axis(None),
+    }
+    files |= {"rows.csv": long[::2], "long.txt": long, "array.txt": long.to_numpy()}
+    saved = save_run(tmp_path, files)
+    assert_frame_equal(pd.read_csv(saved["scores.csv"], index_col=[0, 1]), scores)
+    assert pd.read_csv(saved["words.csv"])["index"][0] == "f1"
+    assert pd.read_csv(saved["rows.csv"]).shape == (50, 30)
+    for name in "long.txt", "array.txt":
+        assert set(re.findall(r"\d+", saved[name].read_text())) == set(
+            map(str, range(3000))
+        )
