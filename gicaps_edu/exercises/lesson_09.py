@@ -24,13 +24,12 @@ from gicaps_edu.exercises.kinds import (
     Write,
 )
 from gicaps_edu.experiments.risk import (
-    PREVALENCE,
     correct_risk,
     cost_per_100,
     cost_threshold,
     draw_people,
 )
-from gicaps_edu.experiments.screening import predict_risk
+from gicaps_edu.experiments.screening import PREVALENCE, predict_risk
 
 FAR = 0.02  # from the prevalence
 

@@ -12,7 +12,7 @@ from scipy.special import ndtr
 
 from gicaps_edu._types import Floats
 from gicaps_edu.evaluation.goals import Goal
-from gicaps_edu.experiments.risk import SHIFT
+from gicaps_edu.experiments.screening import SHIFT
 
 __all__ = ["Cuts"]
 

@@ -12,7 +12,12 @@ from sklearn.model_selection import train_test_split
 from gicaps_edu._types import Floats, Mask, Points
 from gicaps_edu.evaluation.curves import cost_curves, reliability
 from gicaps_edu.experiments.draws import many_draws
-from gicaps_edu.experiments.screening import predict_risk, rare_cancer
+from gicaps_edu.experiments.screening import (
+    PREVALENCE,
+    draw_people,
+    predict_risk,
+    rare_cancer,
+)
 from gicaps_edu.sampling import GICaPS
 
 __all__ = [
@@ -27,14 +32,6 @@ __all__ = [
     "draw_people",
     "reliability",
 ]
-
-PREVALENCE, SHIFT = 0.05, 1.2  # illness raises each reading by 1.2 standard deviations
-
-
-def draw_people(n: int, seed: int) -> tuple[Points, Mask]:
-    """Two simulated blood readings for each of n people, and which 5% are ill."""
-    ill = np.arange(n) < round(PREVALENCE * n)
-    return np.random.default_rng(seed).normal(size=(n, 2)) + SHIFT * ill[:, None], ill
 
 
 def correct_risk(risk: Floats, trained: float, prevalence: float) -> Floats:
