@@ -8,9 +8,8 @@ def land_is_the_articles(run, value):
     names = run.names
     table = article.recipe_table(names["X"], names["y"]).set_index(["a", "b"])
     length, land = table.loc[(names["row_a"], names["row_b"]), ["length", "l"]]
-    assert f"is {length:.0f} long, and l = {land:.0f}." in run.said
+    assert f"is {length:.0f} long, and your function gives l = {land:.0f}." in run.said
     assert ("picked" in run.said) == (names["SEED"] is None)
-    assert land > 0 or "just beyond" not in run.said
     assert not run.retracted
 
 
@@ -24,5 +23,6 @@ CHANGES = [
     *vary("SEED = None", "SEED = {}", range(8), land_is_the_articles),
     *vary("= 304, 305", "= {}", PAIRS, land_is_the_articles),
     *vary("[2.0, 3.0]", "{}", POINTS, angle_is_right),
-    Change({"n_draws=1000": "n_draws=100"}, ("Over 100 data sets",)),
+    Change({"n_minority=100": "n_minority=200"}, ("With 200 real samples",)),
+    Change({"n_minority=100": "n_minority=8"}, retracts=("With 8 real samples",)),
 ]

@@ -1,26 +1,36 @@
 """The settings that lesson 5 invites a learner to change."""
 
-import pytest
+import numpy as np
 
-from checks.rerun import vary
+from checks.rerun import Change, vary
+from gicaps_edu import article
+from gicaps_edu.simulation import Scenario
 
-FEW = {"n_runs = 1000": "n_runs = 200"}
+FEW = {"n_runs = 300": "n_runs = 10", "s, 40, [gap]": "s, 4, [gap]"}
 
 
-def shares_add_up(run, value):
+def agrees_with_the_package(run, value):
     names = run.names
-    nm = names["table"].groupby("a")["Nm"].first()
-    assert names["shares"]["Nm"].to_numpy() == pytest.approx(nm.to_numpy())
-    assert nm.sum() == pytest.approx(names["H"])
-    assert f"Synthetic samples: {round(names['Nv'])}." in run.said
+    assert f"same {len(names['own'])} samples, for an H of {names['H']}." in run.said
+    assert f"Synthetic samples: {round(names['share'])}." in run.said
     assert ("picked" in run.said) == (names["SEED"] is None)
-    assert not run.retracted
+
+
+def is_the_packages_on_other_data(run):
+    X, y = Scenario(7, 60, 4, shape="gaussian", correlation=0.5).draw(0)
+    own = run.names["my_gicaps"](X, y, 200, seed=5)
+    assert np.allclose(own, article.oversample(X, y, 200, 5))
 
 
 PAIRS = ["300, 302", "304, 305", "305, 304", "309, 303"]
 CHANGES = [
-    *vary("SEED = None", "SEED = {}", range(8), shares_add_up, FEW),
-    *vary("\nH = 300", "\nH = {}", [10, 20, 290, 5000], shares_add_up, FEW),
-    *vary("row_a = 304", "row_a = {}", [300, 308], shares_add_up, FEW),
-    *vary("= 308, 307", "= {}", PAIRS, shares_add_up, FEW),
+    Change(FEW, ("means of 10 simulated",), check=is_the_packages_on_other_data),
+    *vary("SEED = None", "SEED = {}", range(8), agrees_with_the_package, FEW),
+    *vary("\nH = 300", "\nH = {}", [100, 290, 5000], agrees_with_the_package, FEW),
+    *vary("= 308, 307", "= {}", PAIRS, agrees_with_the_package, FEW),
+    Change(
+        {"n_minority=100": "n_minority=55"} | FEW,
+        says=("warned in 10 of 10 runs",),
+        retracts=("generates no sample at all",),
+    ),
 ]

@@ -49,7 +49,7 @@ def recipe_table(
     V = {a: X[space_v(X, y, a, k)] for a in minority}
     ends = [land_ends(X[a], X[minority[minority != a]], V[a]) for a in minority]
     start, end = np.vstack(ends).T
-    a, b = np.transpose([(a, b) for a in minority for b in minority if a != b])
+    a, b = minority[np.argwhere(minority[:, None] != minority).T]  # all ordered pairs
     length = np.linalg.norm(X[b] - X[a], axis=1)
     l = np.nan_to_num(end - start) * length  # noqa: E741
     S = p * (length - l)
@@ -75,8 +75,9 @@ def oversample(
 ) -> Points:
     """About H synthetic samples for the smallest class. k=0 ignores the majority."""
     table, X = recipe_table(X, y, H, p, k), np.asarray(X, dtype=float)
-    segments = zip(X[table["a"]], X[table["b"]], table["Nv"], strict=True)
-    new = np.vstack([lay_points(a, b, Nv) for a, b, Nv in segments])
+    used = table[table["Nv"].round() > 0]
+    segments = zip(X[used["a"]], X[used["b"]], used["Nv"], strict=True)
+    new = np.vstack([X[:0], *(lay_points(a, b, Nv) for a, b, Nv in segments)])
     if len(new) < H / 2:
         warnings.warn(
             f"The article's GICaPS generated {len(new):,} of {H:,} samples: each of "

@@ -186,4 +186,18 @@ EXERCISES: list[Exercise] = [
         judge=_judge_lake,
         hint="Give a list of points, such as [[3, 0], [0, 3], …].",
     ),
+    Choose(
+        name="judge_the_measure",
+        solution="""
+            # The controls give the measure a scale, and test it: if real samples do
+            # not score lower than copies, then lower does not mean more realistic.
+            answer = "d"
+            check("judge_the_measure", answer)
+        """,
+        wrong={
+            "a": "That makes the 0.4 more precise, but does not say that it is good.",
+            "b": "A picked data set illustrates, and proves nothing.",
+            "c": "That says which scores lower, but not whether lower is better.",
+        },
+    ),
 ]

@@ -33,7 +33,7 @@ def _judge_disagreement(answer: ArrayLike) -> Fault:
     if not 0 < u < 1:
         return f"u = {u:.3g}", "t must project between a and b: try 0 < a0 < 10."
     if counts_for_land(A, B, t):
-        return "the code accepts t too", "Keep a0, and move t farther from a."
+        return "t is an intruder", "Keep a0, and move t farther from a."
     return None
 
 

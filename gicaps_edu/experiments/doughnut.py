@@ -13,7 +13,7 @@ from gicaps_edu.measures import centre_share, correlation_drift, fill_hull
 from gicaps_edu.sampling import smote, smote_neighbours
 from gicaps_edu.simulation import plain_smote, simulate
 
-__all__ = ["doughnut_draws", "even_fill", "smote_trial", "try_smote"]
+__all__ = ["doughnut_draws", "smote_trial", "try_smote"]
 
 NEW_PER_REAL = (N_MAJORITY - N_MINORITY) // N_MINORITY  # the article's 290 for 10
 
@@ -78,8 +78,7 @@ def as_imbalanced(n_minority: int, n_features: int) -> Scenario:
     return Scenario(n_minority, (NEW_PER_REAL + 1) * n_minority, n_features)
 
 
-def even_fill(real: Points, majority: Points, n_new: int, seed: int) -> Points:
-    """A method for `simulate`: 2,000 points, uniform over the real samples' hull."""
+def _even_fill(real: Points, majority: Points, n_new: int, seed: int) -> Points:
     return fill_hull(real, 2000)
 
 
@@ -89,7 +88,7 @@ def doughnut_draws(
     """For each data set and k: the centre share of SMOTE, and of an even fill."""
     samplers = {f"k = {k}": partial(plain_smote, k=k) for k in ks}
     runs = simulate(
-        samplers | {"even": even_fill}, Scenario(), n_draws, ["centre_share"]
+        samplers | {"even": _even_fill}, Scenario(), n_draws, ["centre_share"]
     )
     shares = runs.pivot(index="seed", columns="method", values="centre_share")
     by_k = [pd.DataFrame({"k": k, "smote": shares[f"k = {k}"]}) for k in ks]

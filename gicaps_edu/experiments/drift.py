@@ -19,7 +19,7 @@ REAL, AFTER = "real", "after SMOTE"
 
 def correlation_table(scene: Scene) -> pd.DataFrame:
     """The minority's correlation matrix, above the same after SMOTE."""
-    features = [f"a{j}" for j in range(scene.X.shape[1])]
+    features = list(scene.features)
     rows = {REAL: scene.real, AFTER: np.vstack([scene.real, scene.smote_points])}
     matrices = {
         when: pd.DataFrame(points, columns=features).corr()
@@ -32,13 +32,11 @@ def drift_draws(
     n_draws: int = 1000,
     dimensions: Sequence[int] = (2, 3, 10, 30),
     sizes: Sequence[int] = (10,),
-    methods: Sequence[str] = ("SMOTE",),
 ) -> pd.DataFrame:
     """A row for each simulated data set, minority size and number of features.
 
     Columns are added to the same samples, as in the article. `drift`, `r_grew` (in
     size) and `centre_share` are about a0 and a1; `variance_ratio` is about all.
-    `methods` may name the controls too.
     """
     measures = {
         "drift": lambda run: abs(_r(run.both) - _r(run.real)),
@@ -52,9 +50,10 @@ def drift_draws(
         ).assign(minority=size, features=n_features)
         for size, n_features in product(sizes, dimensions)
     )
-    wanted = runs[runs["method"].isin(methods)]
-    columns = ["seed", "minority", "features", *measures, "method"]
-    return wanted[columns].sort_values("seed", kind="stable", ignore_index=True)
+    columns = ["seed", "minority", "features", *measures]
+    return runs.loc[runs["method"] == "SMOTE", columns].sort_values(
+        "seed", kind="stable", ignore_index=True
+    )
 
 
 def _r(points: Points) -> float:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from gicaps_edu import article, measures
 from gicaps_edu._types import Points
-from gicaps_edu.article.scenario import N_MAJORITY, NARROW_HIGH, Scenario
+from gicaps_edu.article.scenario import MINORITY_LOW, N_MAJORITY, NARROW_HIGH, Scenario
 from gicaps_edu.experiments.draws import many_draws
 from gicaps_edu.geometry import grow_class, point_at, skip_land, spread_evenly
 from gicaps_edu.simulation import MEASURES, Run, articles_gicaps, plain_smote, simulate
@@ -122,7 +122,9 @@ def overlap_trial(
 ) -> OverlapTrial:
     """SMOTE, the article's GICaPS and ours, on one simulated data set."""
     scenario = Scenario(majority_high=majority_high)
-    scene = article.Scene(*scenario.draw(seed), seed)
+    scene = article.Scene(
+        *scenario.draw(seed), seed, square=(MINORITY_LOW, majority_high)
+    )
     real, majority = scene.real, scene.majority
     methods: dict[str, Method] = {
         "smote": plain_smote,

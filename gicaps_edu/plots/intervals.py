@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from textwrap import fill
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
@@ -11,17 +12,26 @@ from numpy.typing import ArrayLike
 
 from gicaps_edu.experiments.overlap import STEP_LABELS
 from gicaps_edu.plots.style import FAINT, LAND, ROLES, Picture, new_picture, styled
+from gicaps_edu.simulation.methods import COPIES, REAL_SAMPLES
 
 __all__ = ["plot_intervals", "plot_lands_by_dimension"]
 
 AXIS_LABELS = {
-    "overlap": "Synthetic samples in the overlap",
+    "overlap": "Share in the overlap",
     "gap": "Mean gap",
     "drift": "Correlation drift",
-    "novelty": "Novelty",
+    "gap_to_truth": "Gap to the truth",
+    "error_of_r": "Error of r",
+    "change_in_r": "Change in r",
 }
 SHARES = {"overlap", "intrusion", "recall", "precision", "average precision"}
-METHOD_ROLES = {"SMOTE": "smote", "Recipe": "recipe", "GICaPS": "gicaps"}
+METHOD_ROLES = {
+    "SMOTE": "smote",
+    "Recipe": "recipe",
+    "Article's": "recipe",
+    "GICaPS": "gicaps",
+    "Ours": "gicaps",
+}
 
 
 def method_look(method: str) -> tuple[str, str]:
@@ -63,13 +73,19 @@ def draw_intervals(ax: Axes, table: pd.DataFrame, *, named: bool) -> None:
 
 
 @styled
-def plot_intervals(summaries: Mapping[str, pd.DataFrame], title: str) -> Picture:
-    """A panel for each measure's `summarise` table, and a line for each method."""
-    labels = {name: AXIS_LABELS.get(name, name.capitalize()) for name in summaries}
+def plot_intervals(
+    summaries: Mapping[str, pd.DataFrame], title: str, measure: str | None = None
+) -> Picture:
+    """A panel for each measure's `summarise` table, and a line for each method.
+
+    With `measure`, the tables are that one measure's, in several named scenarios.
+    """
+    labels = {name: name if measure else _label(name) for name in summaries}
     alt = " ".join(
         f"{labels[name]}: "
         + ", ".join(
-            f"{m} {x:.3g}" for m, x in table["mean"].rename(STEP_LABELS).items()
+            f"{m} {x:.3g}"
+            for m, x in table["mean"].rename(STEP_LABELS).dropna().items()
         )
         + "."
         for name, table in summaries.items()
@@ -79,21 +95,45 @@ def plot_intervals(summaries: Mapping[str, pd.DataFrame], title: str) -> Picture
         title,
         f"Means with 95% confidence intervals. {alt}",
         columns=len(summaries),
-        size=(10, 2.1 + 0.42 * len(methods)),
+        size=(10, 2.1 + 0.7 * bool(measure) + 0.42 * len(methods)),
         share=False,
     )
     picture.set_layout_engine("constrained", wspace=0.06, w_pad=0.1)
     for ax, (name, table) in zip(picture.axes, summaries.items(), strict=True):
         draw_intervals(ax, table.loc[methods], named=ax is picture.axes[0])
-        ax.set(xlabel=fill(labels[name], 54 // len(summaries)))
-        low, high = min(0, table["low"].min()), max(0, table["high"].max())
-        ax.set(xlim=(1.1 * low, 1.1 * high or 0.1 * -low or 1))
-        ax.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
-        if name in SHARES:
-            ax.xaxis.set_major_formatter(
-                PercentFormatter(1, decimals=0 if high > 0.03 else None)
-            )
+        _mark_lines(ax, table.loc[methods, "mean"])
+        _scale(ax, pd.concat(summaries) if measure else table, measure or name)
+        words = fill(labels[name], 54 // len(summaries))
+        ax.set(**{"title" if measure else "xlabel": words})
+    if measure:
+        picture.supxlabel(_label(measure), size="medium")
     return picture
+
+
+def _label(measure: str) -> str:
+    return AXIS_LABELS.get(measure, measure.replace("_", " ").capitalize())
+
+
+def _mark_lines(ax: Axes, means: pd.Series) -> None:
+    """Shade the controls, and say where a method has no value."""
+    for place, (method, mean) in enumerate(means.items()):
+        if method in (COPIES, REAL_SAMPLES):
+            ax.axhspan(place - 0.5, place + 0.5, color=FAINT, alpha=0.2, lw=0)
+        if pd.isna(mean):
+            across = ax.get_yaxis_transform()
+            ax.text(0.05, place, "no value", transform=across, va="center", color=LAND)
+
+
+def _scale(ax: Axes, table: pd.DataFrame, measure: str) -> None:
+    """An axis that holds zero, and every confidence interval."""
+    low, high = np.fmin(table["low"].min(), 0), np.fmax(table["high"].max(), 0)
+    room = 0.08 * (high - low) or 1
+    ax.set_xlim(low - room, high + room)
+    ax.axvline(0, color=FAINT, lw=1, zorder=0)
+    n_ticks = 2 + 6 // len(ax.figure.axes)
+    ax.xaxis.set_major_locator(MaxNLocator(n_ticks, steps=[1, 2, 5, 10]))
+    if measure in SHARES or measure.endswith("share"):
+        ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
 
 
 @styled

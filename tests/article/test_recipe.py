@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from gicaps_edu import article
+from gicaps_edu.simulation import Scenario
 
 
 def slow_recipe(X, y, H=300, p=1, k=5):
@@ -99,3 +100,11 @@ def test_a_minority_that_is_too_small_or_too_large_is_refused():
         article.oversample([[0], [0], [1], [2], [3]], [0, 0, 1, 1, 1])
     with pytest.raises(ValueError, match="Use the sampler GICaPS"):
         article.oversample(np.arange(2003).reshape(-1, 1), np.arange(2003) % 2)
+
+
+@pytest.mark.parametrize(("n_minority", "H", "made"), [(100, 1000, 0), (30, 300, 112)])
+def test_it_warns_when_rounding_loses_most_of_h(n_minority, H, made):
+    X, y = Scenario(n_minority, H).draw(0)
+    with pytest.warns(UserWarning, match=f"generated {made} of {H:,} samples"):
+        new = article.oversample(X, y, H)
+    assert new.shape == (made, 2) and made == len(slow_recipe(X, y, H)[1])

@@ -30,8 +30,10 @@ RIGHT = [
         for n, seed in [("5000", 1), *(("290", seed) for seed in range(10))]
     ),
     ("fill_the_middle", "b"),
+    ("judge_the_measure", "d"),
 ]
 WRONG = [
+    ("judge_the_measure", "c", "whether lower is better"),
     ("count_segments", 7, "how many others"),
     ("find_position", lambda a, b, p: (p - a) / (b - a), "one number"),
     ("find_position", lambda a, b, p: (p - a)[1] / (b - a)[1], "lengths"),
