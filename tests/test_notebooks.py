@@ -16,7 +16,7 @@ from tests.lessons import FOLDER, LESSONS, ROOT, cells, shown, tagged
 from tools.store_lessons import failed_claims, run
 
 NUMBERED = {int(name[:2]): name for name in LESSONS if name[:2].isdigit()}
-OPTIONAL = {6, 7, 11, 12}
+OPTIONAL = {7, 11, 12}
 PROMPT = "**Predict first"
 GLOSSARY = (FOLDER / "glossary.md").read_text(encoding="utf-8")
 # JupyterLab keeps a heading's capitals in its anchor, and the website does not.

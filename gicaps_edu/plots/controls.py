@@ -24,7 +24,7 @@ def plot_beside_controls(scene: Scene, new: Mapping[str, Points]) -> Picture:
     names = [f"{ROLES[role].label}: {len(points):,}" for role, points in new.items()]
     picture = new_panels(
         titled(f"Ways to add to {len(scene.real):,} real samples", scene.picked),
-        f"The real minority, and the samples that each method adds. {'; '.join(names)}.",
+        f"The real minority, and what each method adds. {'; '.join(names)}.",
         len(new),
     )
     for ax, name, (role, points) in zip(picture.axes, names, new.items(), strict=False):

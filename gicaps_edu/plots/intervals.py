@@ -84,7 +84,7 @@ def plot_intervals(
     alt = " ".join(
         f"{labels[name]}: "
         + ", ".join(
-            f"{m} {x:.3g}"
+            f"{m} {round(x, 3):z.3g}"
             for m, x in table["mean"].rename(STEP_LABELS).dropna().items()
         )
         + "."

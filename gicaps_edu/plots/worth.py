@@ -28,7 +28,7 @@ def plot_learning_curve(
 ) -> Picture:
     """One model's mean score by the number of real samples, and each method's match.
 
-    The curve's name is (model, score). `means` and `worth` have a value for each method.
+    The curve's name is (model, score). `means` and `worth` are indexed by method.
     """
     model, score = curve.name
     worth = worth.drop(REAL_SAMPLES).dropna()
@@ -52,7 +52,7 @@ def plot_learning_curve(
 
 @styled
 def plot_worth(tables: Mapping[str, pd.DataFrame]) -> Picture:
-    """A panel for each scenario's `real_equivalent`, and a line for each model's score."""
+    """A panel for each scenario's `real_equivalent`, with a line for each score."""
     samplers = {
         name: table.drop([COPIES, REAL_SAMPLES], level="method")
         for name, table in tables.items()
@@ -66,10 +66,11 @@ def plot_worth(tables: Mapping[str, pd.DataFrame]) -> Picture:
         for name, table in samplers.items()
         for method in methods
     )
+    words = words.replace(" nan", " no answer")
+    order = "; ".join(map(", ".join, scores))
     picture, _ = new_picture(
         "Each sampler's worth in real samples. The dashed line is that of copies",
-        f"Worth with 95% confidence intervals, for {'; '.join(map(', '.join, scores))}. "
-        + words.replace("nan", "none"),
+        f"Worth with 95% confidence intervals, for {order}. {words}.",
         columns=len(tables),
         size=(12, 2.6 + 0.3 * len(scores) * max(len(methods), 3)),
     )

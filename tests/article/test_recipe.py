@@ -102,9 +102,10 @@ def test_a_minority_that_is_too_small_or_too_large_is_refused():
         article.oversample(np.arange(2003).reshape(-1, 1), np.arange(2003) % 2)
 
 
-@pytest.mark.parametrize(("n_minority", "H", "made"), [(100, 1000, 0), (30, 300, 112)])
-def test_it_warns_when_rounding_loses_most_of_h(n_minority, H, made):
+@pytest.mark.parametrize(("n_minority", "H"), [(100, 1000), (35, 300)])
+def test_it_warns_when_rounding_loses_most_of_h(n_minority, H):
     X, y = Scenario(n_minority, H).draw(0)
+    made = len(slow_recipe(X, y, H)[1])
+    assert (made == 0) == (n_minority == 100)
     with pytest.warns(UserWarning, match=f"generated {made} of {H:,} samples"):
-        new = article.oversample(X, y, H)
-    assert new.shape == (made, 2) and made == len(slow_recipe(X, y, H)[1])
+        assert article.oversample(X, y, H).shape == (made, 2)
