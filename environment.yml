@@ -21,7 +21,7 @@ dependencies:
   - openpyxl>=3.1
   - pandas>=2.2.3
   - pypdf>=5
-  - python-calamine>=0.4
+  - python-calamine>=0.6
   - scikit-learn>=1.6.1
   - scipy>=1.15
   - seaborn>=0.13.2

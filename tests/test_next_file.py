@@ -278,7 +278,7 @@ def test_the_schema_prints_as_a_table_and_a_users_text_stays_text(tmp_path):
         "dose feature number decimal comma; missing outside 0 to 5",
         "<b> feature tick box a mark is 1, a blank is 0",
         "n feature whole number missing: 0",
-        "y label flag",
+        "y label yes or no",
     ]
     assert "&lt;b&gt;" in schema._repr_html_()
 

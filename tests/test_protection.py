@@ -147,6 +147,15 @@ def test_a_saved_table_keeps_its_id_and_time_and_a_balanced_one_can_be_fitted(tm
             assert RemedyClassifier().fit(*rows).schema_.named("feature") == [*"abcd"]
 
 
+def test_a_summary_of_a_tidy_table_is_saved_as_it_is(tmp_path):
+    X = tidy(*visits()).X
+    saved = save_run(tmp_path, {"a.csv": X.describe(), "b.csv": X[["a"]] * 2})
+    assert [list(pd.read_csv(path)) for path in saved.values()] == [
+        ["index", *X],
+        ["a"],
+    ]
+
+
 def test_a_row_without_a_time_is_left_out_and_reported():
     X, y = visits()
     X.loc[7, "day"] = pd.NaT

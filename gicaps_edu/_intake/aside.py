@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from pandas.api.types import is_scalar
 
@@ -21,7 +22,7 @@ def split_options(X: pd.DataFrame, y: Any, **given: Any) -> dict[str, Any]:
     """
     expected = [*X.attrs.get(KEY, []), *getattr(y, "attrs", {}).get(KEY, [])]
     for option, value in given.items():
-        value = pointed_at(X, option) if value is None else value
+        value = _pointed_at(X, option) if value is None else value
         if value is None and option in expected:
             if (value := recall(X, option)) is None:
                 raise ValueError(
@@ -40,10 +41,16 @@ def split_options(X: pd.DataFrame, y: Any, **given: Any) -> dict[str, Any]:
     return given
 
 
-def pointed_at(X: pd.DataFrame, option: str) -> Any:
+def bookkeeping(X: pd.DataFrame) -> list[str]:
+    """The columns that `save_table` added, to point at others or to mark rows."""
+    added = [name for k, name in POINTERS.items() if _pointed_at(X, k) is not None]
+    return added + [MARK] * (MARK in X and marks(X) is not None)
+
+
+def _pointed_at(X: pd.DataFrame, option: str) -> Any:
     """The column that a saved table names as its groups or its order, if it does."""
-    names = X.loc[:, X.columns == POINTERS[option]].to_numpy().ravel()
-    return next((n for n in X if {str(n)} == set(map(str, pd.unique(names)))), None)
+    names = set(map(str, pd.unique(np.ravel(X.get(POINTERS[option], [])))))
+    return next((name for name in X if names == {str(name)}), None)
 
 
 def marks(X: pd.DataFrame) -> pd.Series | None:

@@ -39,6 +39,11 @@ class Kind(StrEnum):
     MIXED = "numbers and text"
 
     @property
+    def words(self) -> str:
+        """How it prints. Saved models hold the value."""
+        return "yes or no" if self is Kind.FLAG else self.value
+
+    @property
     def is_number(self) -> bool:
         """Does such a column enter distances?"""
         return self in (Kind.FLOAT, Kind.WHOLE, Kind.FLAG, Kind.TICK)
@@ -59,9 +64,8 @@ def kind_of(column: NDArray | pd.Series) -> Kind:
     if column.dtype.kind in "mM" or inferred in DATES:
         return Kind.DATE
     if inferred in ("mixed", "mixed-integer"):
-        is_number = _are_numbers(_present(column))
-        if not is_number.all():
-            return Kind.MIXED if is_number.any() else Kind.TEXT
+        if not all(numbers := list(map(is_number, _present(column)))):
+            return Kind.MIXED if any(numbers) else Kind.TEXT
     elif inferred not in NUMBERS and column.dtype.kind not in "biuf":
         return Kind.TEXT
     present = _present(column)
@@ -78,6 +82,11 @@ def kind_of(column: NDArray | pd.Series) -> Kind:
     ):
         return Kind.ID
     return Kind.WHOLE
+
+
+def is_number(value: Any) -> bool:
+    """Is a cell a number, and not text that spells one?"""
+    return isinstance(value, Real | Decimal | np.bool_)
 
 
 def number_columns(X: pd.DataFrame) -> list[Any]:
@@ -148,8 +157,10 @@ def varies(numbers: Floats) -> Any:
 
 def zero_one_columns(numbers: Points) -> Indices:
     """The columns that hold nothing but 0 and 1."""
-    maybe = np.flatnonzero(_zero_one(numbers[:GLANCE]))
-    return maybe[_zero_one(numbers[:, maybe])]
+    columns = np.arange(numbers.shape[1])
+    for rows in numbers[:GLANCE], numbers:
+        columns = columns[np.isin(rows[:, columns], [0, 1]).all(axis=0)]
+    return columns
 
 
 def too_large_for_floats(whole: NDArray) -> bool:
@@ -200,17 +211,9 @@ def _filled(column: pd.Series, value: Any) -> pd.Series:
         return column.astype(object).where(column.notna(), value).infer_objects()
 
 
-def _zero_one(numbers: Points) -> Any:
-    return np.all((numbers == 0) | (numbers == 1), axis=0)
-
-
 def _present(column: NDArray | pd.Series) -> NDArray:
     missing = np.asarray(pd.isna(column))
     return np.asarray(column[~missing] if missing.any() else column)
-
-
-def _are_numbers(values: NDArray) -> NDArray:
-    return np.array([isinstance(value, Real | Decimal) for value in values], dtype=bool)
 
 
 def _whole(values: NDArray) -> bool:

@@ -115,7 +115,7 @@ def time_ranks(order: Any, n_rows: int) -> Indices:
     if (missing := unlabelled(times)).any():
         raise ValueError(
             f"order has no time for {counted(missing.sum())}, the first at "
-            f"{place_of(order, missing.argmax())}. Fill them in, or give order= to "
+            f"{place_of(order, int(missing.argmax()))}. Fill them in, or give order= to "
             "tidy, which leaves such rows out."
         )
     if times.dtype.kind not in "mM" and not isinstance(

@@ -8,14 +8,15 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from gicaps_edu._intake.limits import check_dense
+from gicaps_edu._intake.limits import MAX_BYTES, check_size
 from gicaps_edu._types import Indices
 
 
 def as_array_or_frame(X: Any) -> Any:
     """X as a DataFrame if its columns have names or types, and else as an array."""
     if sparse.issparse(X):
-        check_dense(*X.shape)
+        how = "Make it dense with fewer columns, as TruncatedSVD does."
+        check_size(X.shape[0], X.shape[1], how, MAX_BYTES / 4)  # copies come on top
         X = X.toarray()
     elif is_other_frame(X):
         columns = nw.from_native(X, eager_only=True).iter_columns()
@@ -69,28 +70,29 @@ def as_table(X: Any, y: Any) -> tuple[pd.DataFrame, pd.Series]:
     if not (isinstance(X, pd.DataFrame) or is_other_frame(X)):
         numbered = isinstance(table.columns, pd.RangeIndex)
         table = table.add_prefix("a") if numbered else table
-    if table.columns.has_duplicates:
-        name = table.columns[table.columns.duplicated()][0]
-        raise ValueError(f"Two columns are named {name!r}. Rename one.")
+    refuse_twins(table.columns)
     labels = as_series(y, "y", len(table))
     refuse_shuffled(X, y)
     return table, labels.set_axis(table.index)
+
+
+def refuse_twins(names: Any) -> None:
+    """Stop if two columns have one name."""
+    for name in pd.Index(names)[pd.Index(names).duplicated()]:
+        raise ValueError(f"Two columns are named {name!r}. Rename one.")
 
 
 def refuse_shuffled(X: Any, values: Any, name: str = "y") -> None:
     """Stop if X and `values` have the same index, but in different orders."""
     if not all(isinstance(one, pd.DataFrame | pd.Series) for one in (X, values)):
         return
-    ours, theirs = X.index, values.index
-    if ours.equals(theirs) or len(ours) != len(theirs):
-        return
-    if not (ours.isin(theirs).all() and theirs.isin(ours).all()):
-        return
-    raise ValueError(
-        f"X and {name} have the same index in different orders. If the index pairs "
-        f"their rows, give {name}.loc[X.index]. If their positions do, give "
-        f"{name}.to_numpy()."
-    )
+    a, b = X.index, values.index
+    if len(a) == len(b) and not a.equals(b) and a.isin(b).all() and b.isin(a).all():
+        raise ValueError(
+            f"X and {name} have the same index in different orders. If the index pairs "
+            f"their rows, give {name}.loc[X.index]. If their positions do, give "
+            f"{name}.to_numpy()."
+        )
 
 
 def take_rows(data: Any, rows: Indices, renumber: bool = False) -> Any:

@@ -193,7 +193,7 @@ def _ticks(column: Column, values: pd.Series) -> Finding | None:
     if column.kind is not Kind.FLAG:
         text = (
             f"{name} is ticked in {counted(values.count())} and blank in the others, "
-            "so it is a flag. Fill its blanks with 0, and not with a median."
+            "so it is a tick box. Fill its blanks with 0, and not with a median."
         )
         return Finding("tick", text, column._replace(kind=Kind.TICK))
     n_zero, n_one = (values.isin([number]).sum() for number in (0, 1))

@@ -10,27 +10,25 @@ MAX_CATEGORIES = 30  # rarer ones share a column, so an ID cannot flood the tabl
 BOOKKEEPING = 8  # numbers held for each row besides its own: parents, label, position
 
 
+def check_size(
+    n_rows: int,
+    n_columns: int,
+    advice: str = "Use fewer rows, columns or classes.",
+    limit: float = MAX_BYTES / 2,
+    extra: int = 0,
+) -> None:
+    """Refuse a table of floats that would not fit in memory, before it is made."""
+    if (size := 8 * n_rows * (n_columns + extra)) > limit:
+        raise ValueError(
+            f"This needs {n_rows:,} rows × {n_columns:,} columns, which take about "
+            f"{size / 1e9:,.1f} GB; the limit is {limit / 1e9:g} GB. {advice}"
+        )
+
+
 def check_result(n_rows: int, n_columns: int) -> None:
-    """Refuse a result that would not fit in memory."""
-    size = 8 * n_rows * (n_columns + BOOKKEEPING)
-    if size > MAX_BYTES:
-        raise ValueError(
-            f"The result would have {n_rows:,} rows × {n_columns:,} columns and take "
-            f"about {_gigabytes(size)}; the limit is {_gigabytes(MAX_BYTES)}. Ask for "
-            "fewer rows with sampling_strategy, or undersample first."
-        )
-
-
-def check_dense(n_rows: int, n_columns: int) -> None:
-    """Refuse a sparse matrix that would not fit in memory once it is dense."""
-    size = 8 * n_rows * n_columns
-    if size > MAX_BYTES / 4:  # the result and the working copies come on top
-        raise ValueError(
-            f"The geometry needs dense rows. This sparse {n_rows:,} × {n_columns:,} "
-            f"matrix would take {_gigabytes(size)}; the limit is "
-            f"{_gigabytes(MAX_BYTES / 4)}. Make it dense with fewer columns, for "
-            "example with scikit-learn's TruncatedSVD."
-        )
+    """The same for a sampler's result."""
+    advice = "Ask for fewer rows with sampling_strategy, or undersample first."
+    check_size(n_rows, n_columns, advice, MAX_BYTES, BOOKKEEPING)
 
 
 def check_neighbours(n_rows: int, n_all: int, k: int | None, m: int | None) -> None:
@@ -50,7 +48,3 @@ def check_neighbours(n_rows: int, n_all: int, k: int | None, m: int | None) -> N
             f"Joining each row to {k:,} others would take about {tests:,} tests for "
             f"intruders; the limit is {MAX_LENS_TESTS:,}. Use a smaller k_neighbors."
         )
-
-
-def _gigabytes(size: float) -> str:
-    return f"{size / 1e9:,.1f} GB"

@@ -7,18 +7,16 @@ guesses, so a value is read in the same way whatever rows stand beside it.
 import datetime
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from decimal import Decimal
 from functools import cached_property
-from numbers import Real
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype, is_list_like
 
-from gicaps_edu._intake.columns import Kind, as_floats, kind_of
+from gicaps_edu._intake.columns import Kind, as_floats, is_number, kind_of
 from gicaps_edu._intake.dates import read_dates
-from gicaps_edu._intake.frames import as_frame, by_value
+from gicaps_edu._intake.frames import as_frame, by_value, refuse_twins
 from gicaps_edu._intake.numerals import MISSING, NO_NUMBER, Numerals, values_of
 from gicaps_edu._intake.source import InAttrs, not_data, place_of
 from gicaps_edu._intake.wording import listing, plain, quote, refuse
@@ -81,11 +79,6 @@ class Column(NamedTuple):
         return self._replace(grouped_up_to=float(numbers.abs().max()) if grouped else 0)
 
     @property
-    def is_legacy(self) -> bool:
-        """Did it come from a file that was not in Unicode?"""
-        return not (self.encoding or "utf").startswith("utf")
-
-    @property
     def missing_numbers(self) -> list[float]:
         """So that 0 stands for 0.0 too."""
         numbers = (
@@ -98,7 +91,6 @@ class Column(NamedTuple):
 
         `read` is the record of that reading, if `read_table` made one.
         """
-        is_number = values.dtype.kind in "biuf"
         if self.grouped_up_to and self.decimal != ((read and read.decimal) or "."):
             size = values.abs() if values.dtype.kind == "f" else pd.Series([np.inf])
             if not (size >= 1000).any():
@@ -108,14 +100,16 @@ class Column(NamedTuple):
         read = read if read and read.encoding else None
         if not self.categories or not (self.encoding or read):
             return
-        legacy = {one.encoding for one in (self, read or self) if one.is_legacy}
+        legacy = {
+            e for e in (self.encoding, read and read.encoding) if e and e[:3] != "utf"
+        }
         if read and len(legacy) == 2:
             new = values.dropna()[lambda known: ~known.isin(self.categories)]
             why = f"read as {read.encoding}, and training as {self.encoding}. {LIKE}"
             refuse(new, [not str(one).isascii() for one in new], why)
         words = set(MISSING) if read else READ_AS_MISSING
         words = set() if read and read.stated and read.kind.is_text else words
-        words = words | NO_NUMBER if read and is_number else words
+        words = words | NO_NUMBER if read and values.dtype.kind in "biuf" else words
         lost = [word for word in self.categories if word in words]
         if lost and values.hasnans and not values.isin(lost).any():
             raise ValueError(
@@ -124,8 +118,8 @@ class Column(NamedTuple):
             )
 
     def _numbers(self, values: pd.Series) -> np.ndarray:
-        is_number = np.array([_is_number(value) for value in values])
-        texts = self._written(values.mask(is_number), MISSING)
+        stored = np.array([is_number(value) for value in values])
+        texts = self._written(values.mask(stored), MISSING)
         words = FLAGS | dict.fromkeys(TICKS, 1.0) if self.kind is Kind.TICK else FLAGS
         flags = np.full(len(values), np.nan)
         if self.kind in (Kind.FLAG, Kind.TICK):
@@ -143,7 +137,7 @@ class Column(NamedTuple):
         why = f'which is no number with decimal="{mark}". {LIKE}'
         refuse(values, numerals.having(misfits), why)
         numbers = np.where(np.isnan(flags), numerals.values(mark), flags)
-        numbers[is_number] = values[is_number].to_numpy(float)
+        numbers[stored] = values[stored].to_numpy(float)
         return numbers
 
     def _dates(self, values: pd.Series) -> pd.Series:
@@ -180,7 +174,7 @@ class Column(NamedTuple):
                 by_number[number].append(known)
 
         def category(value: Any, text: str) -> Any:
-            if _is_number(value):  # its spelling is lost: 1.1 may have been 1.10
+            if is_number(value):  # its spelling is lost: 1.1 may have been 1.10
                 alike = [value] if value in self.categories else by_number[float(value)]
                 if len(alike) > 1:
                     raise ValueError(
@@ -262,7 +256,7 @@ class Schema(tuple[Column, ...]):
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each column: its role, its kind, and how it is read."""
-        rows = [(one.role or "feature", one.kind.value, _how(one)) for one in self]
+        rows = [(one.role or "feature", one.kind.words, _how(one)) for one in self]
         names = pd.Index(list(self.by_name), object, name="column", tupleize_cols=False)
         return pd.DataFrame(rows, names, ["role", "kind", "how it is read"])
 
@@ -302,12 +296,11 @@ class Schema(tuple[Column, ...]):
                     f"{listing(map(quote, lacking))}."
                 )
             table = table[features]
-        if table.shape[1] != len(features):
-            raise ValueError("Two columns share a name, so they cannot be told apart.")
+        refuse_twins(table.columns)
         return table
 
 
-class Carried(InAttrs, Schema):  # type: ignore[misc]
+class Carried(InAttrs, Schema):
     """A schema in a table's attrs."""
 
 
@@ -323,12 +316,9 @@ def recorded(table: pd.DataFrame, y: Any = None) -> Schema:
     y keeps the records that X loses in a merge. Those of columns that are no longer in
     the table come last.
     """
-    if table.columns.has_duplicates:
-        name = table.columns[table.columns.duplicated()][0]
-        raise ValueError(f"Two columns are named {name!r}. Rename one.")
-    ours = carried(table).by_name
-    named = not isinstance(table.columns, pd.RangeIndex)
-    old = (carried(y).by_name if named else {}) | ours
+    refuse_twins(table.columns)
+    numbered = isinstance(table.columns, pd.RangeIndex)
+    old = carried(None if numbered else y).by_name | carried(table).by_name
     held = [_fitting(old.pop(name, None), values) for name, values in table.items()]
     gone = (
         one._replace(role="left out") if one.role in (None, "feature") else one
@@ -368,10 +358,6 @@ def as_text(value: Any) -> str:
     elif isinstance(value, datetime.datetime) and value is not pd.NaT:
         value = value.date() if value.time() == datetime.time() else value
     return str(value).strip()
-
-
-def _is_number(value: Any) -> bool:
-    return isinstance(value, Real | Decimal | np.bool_)
 
 
 def _numbers_in(text: str) -> set[float]:

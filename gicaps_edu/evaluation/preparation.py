@@ -19,12 +19,11 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from gicaps_edu._intake.columns import Kind, as_floats, check_values
-from gicaps_edu._intake.limits import MAX_CATEGORIES, MAX_VALUE
+from gicaps_edu._intake.limits import MAX_CATEGORIES, MAX_VALUE, check_size
 from gicaps_edu._intake.schema import as_text
 from gicaps_edu._types import Indices, Mask, Points
 from gicaps_edu.evaluation import models
 
-MAX_VALUES = 500_000_000  # 4 GB of floats
 MAX_OWN_CATEGORIES = 255  # as many as HistGradientBoostingClassifier takes
 Names: TypeAlias = list[str] | None  # None after a step that does not name its columns
 
@@ -39,19 +38,18 @@ class Preparation:
     ) -> None:
         """With `own`, the model reads categories itself, and takes more of them."""
         self.kinds = [_kind(dtype) for dtype in train.dtypes]
+        most = MAX_OWN_CATEGORIES if own else MAX_CATEGORIES - 1
         self.categories = {
-            j: _commonest(
-                train.iloc[:, j], MAX_OWN_CATEGORIES if own else MAX_CATEGORIES - 1
-            )
+            j: _commonest(train.iloc[:, j], most)
             for j, kind in enumerate(self.kinds)
             if kind is Kind.TEXT
         }
         numbers = self._numbers(train)
         is_date = np.array([t.kind == "M" for t in train.dtypes])[self._places]
         if is_date.any():  # a trend that training shows need not go on
-            first, last = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
+            ends = np.array([np.fmin.reduce(numbers), np.fmax.reduce(numbers)])
             self.period = np.where(
-                is_date & (first <= last), [first, last], [[-np.inf], [np.inf]]
+                is_date & ~np.isnan(ends), ends, [[-np.inf], [np.inf]]
             )
         whole = np.all(np.isnan(numbers) | (numbers == np.rint(numbers)), axis=0)
         for j in self._places[whole]:
@@ -289,15 +287,6 @@ def categories_used(model: Any, X: pd.DataFrame, name: Any) -> pd.Index:
     """Those that `prepare` encodes or, for any other reader, all that repeat."""
     is_plain = len(models.parts(model)) == 1 and not models.reads_columns(model, X)
     return _commonest(X[name], MAX_CATEGORIES - 1 if is_plain else len(X))
-
-
-def check_size(n_rows: int, n_columns: int) -> None:
-    """Refuse a table that would not fit in memory, before it is made."""
-    if n_rows * n_columns > MAX_VALUES:
-        raise ValueError(
-            f"This needs a table of {n_rows:,} rows × {n_columns:,} columns, and the "
-            f"limit is {MAX_VALUES:,} values. Use fewer rows, columns or classes."
-        )
 
 
 def _kind(dtype: Any) -> Kind:

@@ -13,13 +13,13 @@ from gicaps_edu._intake.dates import time_ranks
 from gicaps_edu._intake.frames import as_frame, refuse_shuffled
 from gicaps_edu._intake.guessing import schema_of
 from gicaps_edu._intake.labels import Labels, codes_of
-from gicaps_edu._intake.limits import MAX_CLASSES
+from gicaps_edu._intake.limits import MAX_CLASSES, check_size
 from gicaps_edu._intake.schema import Schema, only_used
 from gicaps_edu._intake.splitting import Split, SplitRule, split_rule
 from gicaps_edu._intake.wording import listing
 from gicaps_edu._types import Indices, Mask
 from gicaps_edu.evaluation.goals import Goal
-from gicaps_edu.evaluation.preparation import categories_used, check_size
+from gicaps_edu.evaluation.preparation import categories_used
 
 EACH_CLASS = "each class in turn"
 
@@ -144,13 +144,7 @@ def new_study(
     labels = Labels(y, len(table))
     refuse_shuffled(X, y)
     options = aside.split_options(table, y, groups=groups, order=order)
-    roles: dict = {
-        pointer: "left out"
-        for option, pointer in aside.POINTERS.items()
-        if aside.pointed_at(table, option) is not None
-    }
-    if aside.MARK in table and aside.marks(table) is not None:
-        roles[aside.MARK] = "left out"
+    roles: dict = dict.fromkeys(aside.bookkeeping(table), "left out")
     for option, name in options.items():
         if name is not None and is_scalar(name):
             options[option] = table[name]

@@ -19,7 +19,7 @@ class OnTable(BaseEstimator):
     """Run a sampler on a table's numbers, and let new rows hold only possible values.
 
     A new row takes its text, dates and IDs from the nearest real row of its class. Its
-    flags are yes or no, its counts whole, and its numbers within the real rows' range.
+    0/1 columns stay so, its counts whole, and its numbers within the real rows' range.
 
     Parameters
     ----------

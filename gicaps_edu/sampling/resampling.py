@@ -10,7 +10,14 @@ from sklearn import config_context
 from sklearn.base import clone
 from sklearn.neighbors import NearestNeighbors
 
-from gicaps_edu._intake.columns import Kind, as_floats, check_values, kind_of, spreads
+from gicaps_edu._intake.columns import (
+    Kind,
+    as_floats,
+    check_values,
+    kind_of,
+    spreads,
+    zero_one_columns,
+)
 from gicaps_edu._intake.frames import as_series
 from gicaps_edu._intake.labels import Labels
 from gicaps_edu._intake.limits import MAX_CATEGORIES
@@ -47,7 +54,6 @@ def resample(
     X: pd.DataFrame,
     y: Any,
     standardize: bool = False,
-    round_counts: bool = True,
     kinds: Sequence[Kind] | None = None,
 ) -> Resampled:
     """What a copy of the sampler makes of X, in X's columns, types and units.
@@ -61,7 +67,7 @@ def resample(
     result = Resampled(X, as_series(y, "y", len(X)), rows, rows, sampler)
     for step in steps_of(sampler):
         with config_context(transform_output="default"):
-            made = _one_step(step, result.X, result.y, kinds, standardize, round_counts)
+            made = _one_step(step, result.X, result.y, kinds, standardize)
         origins = np.where(made.origins == NEW, NEW, result.origins[made.origins])
         result = made._replace(origins=origins, donors=result.donors[made.donors])
     return result
@@ -83,7 +89,6 @@ def _one_step(
     y: pd.Series,
     kinds: Sequence[Kind],
     standardize: bool,
-    round_counts: bool,
 ) -> Resampled:
     named = _named_categories(sampler, X, kinds)
     at = [
@@ -119,8 +124,7 @@ def _one_step(
         values = np.where(copied, real[donors[new]], values * spread + centre)
         values = _one_category(values, real, donors[new])
         for i, j in enumerate(at):
-            column, held = result.iloc[:, j], X.iloc[:, j]
-            column = _snap(column, new, values[:, i], held, kinds[j], round_counts)
+            column = _snap(result.iloc[:, j], new, values[:, i], X.iloc[:, j], kinds[j])
             result.isetitem(j, column)
         for j in named or []:  # the sampler chose these itself
             chosen = pd.concat([seen.iloc[:, j], made.iloc[:, j]]).to_frame()
@@ -200,7 +204,7 @@ def _nearest(real: Points, new: Points) -> Indices:
 
 def _one_category(values: Points, real: Points, donors: Indices) -> Points:
     """Where rounding would give dummy columns two categories or none, the donor's."""
-    flags = np.flatnonzero(np.all((real == 0) | (real == 1), axis=0))
+    flags = zero_one_columns(real)
     for first in range(len(flags)):
         ones = np.zeros(len(real))
         for last in range(first, len(flags)):
@@ -215,12 +219,7 @@ def _one_category(values: Points, real: Points, donors: Indices) -> Points:
 
 
 def _snap(
-    column: pd.Series,
-    new: Mask,
-    values: Floats,
-    real: pd.Series,
-    kind: Kind,
-    rounded: bool,
+    column: pd.Series, new: Mask, values: Floats, real: pd.Series, kind: Kind
 ) -> pd.Series:
     """The column, with the possible values nearest to `values` in its new rows."""
     numbers = as_floats(real, kind)
@@ -229,12 +228,8 @@ def _snap(
     if np.all((numbers == low) | (numbers == high)):
         rows = np.where(values > (low + high) / 2, numbers.argmax(), numbers.argmin())
         cells[new] = np.asarray(real)[rows]
-    elif kind is not Kind.WHOLE:
-        cells[new] = floats_like(np.asarray(real), values)
-    elif rounded:
+    elif kind is Kind.WHOLE:
         cells[new] = np.rint(values)
     else:
-        cells = cells.astype(float)
-        cells[new] = values
-        return pd.Series(cells)
+        cells[new] = floats_like(np.asarray(real), values)
     return pd.Series(cells, dtype=real.dtype)

@@ -1,7 +1,6 @@
 """The layer between a user's X and the geometry, which sees only floats."""
 
 from decimal import Decimal
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from gicaps_edu._intake.columns import (
     Kind,
     as_floats,
     check_values,
+    is_number,
     kind_of,
     spreads,
     too_large_for_floats,
@@ -124,7 +124,7 @@ class Table:
         if Kind.MIXED in kinds:
             j = kinds.index(Kind.MIXED)
             column = pd.Series(self._column(j)).dropna()
-            odd = next(v for v in column if not isinstance(v, Real | Decimal))
+            odd = next(v for v in column if not is_number(v))
             raise ValueError(
                 f"Column {self.names[j]!r} mixes numbers with values such as {odd!r}. "
                 "Make it numbers with tidy or pandas.to_numeric, or text with "

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
+from gicaps_edu._intake.frames import refuse_twins
 from gicaps_edu._intake.numerals import is_numeral
 from gicaps_edu._intake.wording import counted, listing, plain, quote
 from gicaps_edu.tables import arff, margins
@@ -93,8 +94,7 @@ def read_cells(
         raise ValueError(f"There are no rows under the header on line {header_line}.")
 
     columns = [name or f"Unnamed: {place}" for place, name in enumerate(header)]
-    if twice := [name for name, n in Counter(columns).items() if n > 1]:
-        raise ValueError(f"Two columns are named {quote(twice[0])}. Rename one.")
+    refuse_twins(columns)
     padded = [(row + [""] * len(header))[: len(header)] for row in top.values()]
     first_rows = pd.DataFrame(padded, list(top), columns, dtype=object)
     stored = file.dates(header_line) if isinstance(file, Sheet) else []

@@ -25,6 +25,7 @@ import pandas as pd
 from gicaps_edu._intake.aside import MARK, POINTERS, split_options
 from gicaps_edu._intake.frames import as_table
 from gicaps_edu._intake.origins import NEW, find_origins
+from gicaps_edu._intake.schema import carried
 from gicaps_edu._intake.wording import counted, quote
 from gicaps_edu._types import Indices
 from gicaps_edu._writing import draft_in, holds, write_new
@@ -258,15 +259,11 @@ def _write(path: Path, content: Any) -> None:
             text = content.to_string() if is_table else str(content)
         path.write_text(f"{text}\n", encoding="utf-8")
     elif isinstance(content, pd.DataFrame):
-        table, index = (
-            _with_aside(content, content, None, np.arange(len(content))),
-            content.index,
-        )
-        numbered = index.name is None and index.dtype.kind in "iu"
-        _save(
-            path,
-            table.reset_index(drop=numbered or any(n in table for n in index.names)),
-        )
+        numbered = content.index.name is None and content.index.dtype.kind in "iu"
+        if numbered and set(carried(content).named("feature")) <= set(content):
+            content = _with_aside(content, content, None, np.arange(len(content)))
+        is_column = any(name in content for name in content.index.names)
+        _save(path, content.reset_index(drop=numbered or is_column))
     elif hasattr(content, "save"):
         content.save(path)
     else:

@@ -16,13 +16,7 @@ from gicaps_edu._intake.schema import Role, recorded
 from gicaps_edu._intake.source import not_data, source_lines, source_name
 from gicaps_edu._intake.splitting import group_numbers, joined
 from gicaps_edu._intake.wording import listing, quote
-from gicaps_edu.tables.problems import (
-    class_sizes,
-    numbers_of,
-    slips,
-    spellings,
-    suspects,
-)
+from gicaps_edu.tables import problems
 from gicaps_edu.tables.tidied import Tidied
 
 LEFT_OUT = {
@@ -32,7 +26,7 @@ LEFT_OUT = {
     "invented rows": "it marks synthetic rows, and is no feature",
 }
 CHANGED = {
-    "tick": "{name} became a flag: 1 where it is ticked, and 0 in the other {rows}.",
+    "tick": "{name} became 1 where it is ticked, and 0 in the other {rows}.",
     "dates as text": "{name} was read as dates.",
     "numbers as text": "{name} was read as numbers.",
     "codes as numbers": "{name} holds codes, and was read as categories.",
@@ -101,7 +95,9 @@ def tidy(
     table = _rows(table, not_data(X), wanted)
     table = _labels(table, merge or {}, min_class_size, wanted)
 
-    found = {n: f for n, f in suspects(table.X, table.y).items() if n not in keep}
+    found = {
+        n: f for n, f in problems.suspects(table.X, table.y).items() if n not in keep
+    }
     shared = [n for n, f in found.items() if _is_group(table, n, f, n in drop)]
     if is_auto and shared:
         table = _group_by(table, shared)
@@ -112,7 +108,7 @@ def tidy(
     ask(f.text for f in found.values() if not f.fixed and (is_auto or not f.of_groups))
     for name, finding in found.items():
         table = _fix(table, name, finding)
-    for name, values in numbers_of(table.X).items():
+    for name, values in problems.numbers_of(table.X).items():
         if "infinite" in wanted and name not in keep and np.isinf(values).any():
             column = table.schema[name]
             column = column._replace(missing=(*column.missing, "inf", "-inf"))
@@ -182,9 +178,8 @@ def _rows(table: Tidied, extra: Mapping[int, str], wanted: set[str]) -> Tidied:
         why = f"no data, but {' or '.join(dict.fromkeys(extra.values()))}"
         table = table._without_rows("not data", rows, why)
     if "invented rows" in wanted and table._marks is not None:
-        table = table._without_rows(
-            "invented rows", table._marks.to_numpy(), "marked as synthetic"
-        )
+        rows = table._marks.to_numpy()
+        table = table._without_rows("invented rows", rows, "marked as synthetic")
     if table.order is not None:
         table = table._without_rows("order", unlabelled(table.order), "no time")
     if "missing label" in wanted:
@@ -195,20 +190,20 @@ def _rows(table: Tidied, extra: Mapping[int, str], wanted: set[str]) -> Tidied:
 def _labels(
     table: Tidied, merge: Mapping[Any, Any], least: int, wanted: set[str]
 ) -> Tidied:
-    _among(merge, class_sizes(table.y).index, "class")
-    for alike in spellings(table.y) if "label spelling" in wanted else []:
+    _among(merge, problems.class_sizes(table.y).index, "class")
+    for alike in problems.spellings(table.y) if "label spelling" in wanted else []:
         # A spelling that `merge` names must survive, to be replaced below.
         usual = max(alike, key=lambda label: (label in merge, alike[label]))
         for label in (one for one in alike if one != usual and one not in merge):
             table = _relabel(table, "label spelling", {label: usual})
     table = _relabel(table, "merge", merge) if merge else table
-    for text, rows in slips(table.y) if "label spelling" in wanted else []:
+    for text, rows in problems.slips(table.y) if "label spelling" in wanted else []:
         table = table._decided("label spelling", text, rows=rows)
     labelled = table.y[~unlabelled(table.y)]
     if labelled.empty:
         raise ValueError("No row has a label. Is this the right label column?")
     Labels(labelled, len(labelled))  # refuses measurements, and a lone class
-    sizes = class_sizes(table.y)
+    sizes = problems.class_sizes(table.y)
     if "small class" in wanted and (sizes >= least).sum() >= 2:
         for label in sizes.index[sizes < least]:
             rows = table.y.isin([label]).to_numpy()

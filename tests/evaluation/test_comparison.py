@@ -302,7 +302,7 @@ def test_bad_input_is_named(change, message):
 
 def test_a_study_too_large_for_memory_is_refused():
     y = np.r_[np.zeros(30_000), np.arange(1000)]
-    with pytest.raises(ValueError, match="limit is 500,000,000"):
+    with pytest.raises(ValueError, match="limit is 4 GB"):
         compare(np.zeros((len(y), 20)), y)
 
 

@@ -13,7 +13,7 @@ from pandas.testing import assert_frame_equal
 
 from gicaps_edu import GICaPS, load_dataset, read_table
 from gicaps_edu.article_figures import write_figures
-from gicaps_edu.tables import save_run, save_table, saving
+from gicaps_edu.tables import find_problems, save_run, save_table, saving
 
 BOTH = pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
 X, Y = load_dataset("haberman")  # some of its rows repeat
@@ -73,6 +73,14 @@ def test_gaps_dates_and_infinity(tmp_path, suffix):
     read = day[0] if suffix == ".xlsx" else "2024-03-01 10:30:00"  # a real date cell
     assert back.iloc[0].tolist() == [np.inf, read, f"{day[0]}+00:00"]
     assert back.iloc[1].isna().all()
+
+
+def test_real_date_cells_are_dates_and_no_finding(tmp_path):
+    X = pd.DataFrame({"day": pd.date_range("2024", periods=20), "n": [1.5, 2] * 10})
+    path = save_table(tmp_path / "t.xlsx", X, [0] * 10 + [1] * 10)
+    back, y = read_table(path, "label")
+    assert back["day"].tolist() == X["day"].tolist() and not find_problems(back, y)
+    assert read_table(path, "label", text="day")[0]["day"][0] == "2024-01-01"
 
 
 @BOTH
