@@ -1,11 +1,16 @@
 import errno
 import io
+import os
 import sys
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from jupyter_client.kernelspec import KernelSpecManager
 
+from gicaps_edu import _writing
 from gicaps_edu.classroom.course import lesson_files
 from gicaps_edu.cli import main
 
@@ -164,7 +169,59 @@ def test_start_never_opens_the_originals(clone):
 def test_commands_say_what_they_lack(tmp_path, monkeypatch):
     monkeypatch.setattr("gicaps_edu.cli.find_spec", lambda name: None)
     monkeypatch.setattr("gicaps_edu.classroom.homework.clone_around", lambda _: None)
-    for command in "slides", "homework":
-        with pytest.raises(SystemExit, match=f"uv run --extra {command} gicaps-edu"):
+    for command in "slides", "handout", "homework":
+        extra = command.replace("handout", "slides")
+        with pytest.raises(SystemExit, match=f"--extra {extra} gicaps-edu {command}"):
             main([command, str(tmp_path)])
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("has_links", [True, False])
+def test_ctrl_c_at_any_line_leaves_no_file_or_a_whole_one(
+    tmp_path, monkeypatch, has_links
+):
+    def no_link(*_):
+        raise OSError(errno.EPERM, "Operation not permitted")
+
+    def interrupt(frame, event, _):
+        if event == "line" and next(lines) == stop:
+            raise KeyboardInterrupt
+        return interrupt if frame.f_code.co_filename == _writing.__file__ else None
+
+    if not has_links:
+        monkeypatch.setattr("os.link", no_link)
+    outcomes, tracer = set(), sys.gettrace()
+    for stop in range(20):
+        lines, file = count(), tmp_path / f"{stop}.ipynb"
+        with suppress(KeyboardInterrupt):
+            sys.settrace(interrupt)
+            _writing.create(file, b"whole")
+        sys.settrace(tracer)
+        outcomes.add(file.read_bytes() if file.exists() else None)
+    assert outcomes == {None, b"whole"}
+
+
+def test_start_replaces_an_empty_notebook(tmp_path):
+    lesson = lesson_files()[0]
+    (tmp_path / lesson.name).touch()
+    main(["start", str(tmp_path), "--no-launch"])
+    assert (tmp_path / lesson.name).read_bytes() == lesson.read_bytes()
+
+
+@pytest.mark.skipif(sys.prefix == sys.base_prefix, reason="needs an environment")
+def test_start_prefers_the_courses_kernel_to_the_learners_own(tmp_path, monkeypatch):
+    def kernel():
+        return KernelSpecManager().get_kernel_spec("python3").argv[0]
+
+    own = tmp_path / "jupyter" / "kernels" / "python3" / "kernel.json"
+    own.parent.mkdir(parents=True)
+    own.write_text('{"argv": ["their-python"], "display_name": "Mine"}', "utf-8")
+    environment = {k: v for k, v in os.environ.items() if "JUPYTER" not in k}
+    environment["JUPYTER_DATA_DIR"] = str(tmp_path / "jupyter")
+    monkeypatch.setattr("os.environ", environment)
+    monkeypatch.setattr("jupyter_core.paths._do_i_own", lambda _: False)
+    monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", lambda _: None)
+    monkeypatch.chdir(tmp_path)
+    assert kernel() == "their-python"
+    main(["start"])
+    assert kernel() != "their-python"

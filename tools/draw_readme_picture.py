@@ -15,5 +15,5 @@ if __name__ == "__main__":
     new = {"smote": scene.smote_points, "recipe": article.oversample(X, y)}
     picture = plot_side_by_side(scene, new | {"gicaps": ours})
     (Path(__file__).parents[1] / "docs" / "smote-vs-gicaps.png").write_bytes(
-        picture.png()
+        picture.png(zoom=2)
     )

@@ -31,4 +31,5 @@ def fit_height(figure: Figure, tallest: float) -> None:
     engine.execute(figure)
     width, height = ax.get_position(original=True).size * figure.get_size_inches()
     wanted = min(tallest, width * float(ax.get_aspect()) * ax.get_data_ratio())
+    wanted = max(wanted, ax.yaxis.label.get_window_extent().height / figure.dpi)
     figure.set_figheight(figure.get_figheight() + grid.nrows * (wanted - height))

@@ -36,7 +36,7 @@ def as_file(figure: Figure, alt: str, format: str, width: float | None) -> bytes
         "pdf": {"Subject": alt, "CreationDate": None},
     }
     # A PNG states its dots per inch, from which a word processor takes its size.
-    options = {"pil_kwargs": {"dpi": (dpi, dpi)}} if format == "png" else {}
+    options: dict = {"pil_kwargs": {"dpi": (dpi, dpi)}} if format == "png" else {}
     file = BytesIO()
     with rc_context({"savefig.bbox": "standard", "svg.hashsalt": "gicaps_edu"}):
         figure.savefig(

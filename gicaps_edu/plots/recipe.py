@@ -26,13 +26,14 @@ from gicaps_edu.plots.style import (
 
 __all__ = ["plot_lands", "plot_shares", "plot_spaces"]
 
-MOST_NAMED = 30  # with more minority rows, their numbers would cover the picture
+MOST_NAMED = 15  # with more minority rows, their numbers would cover the picture
 
 
 @styled
 def plot_spaces(scene: Scene, V: Mapping[int, Indices]) -> Picture:
     """Each minority row, by its number, joined to the majority rows in its V."""
     sizes = ", ".join(f"row {a}: {len(V[a])}" for a in list(V)[:MOST_NAMED])
+    sizes += ", and so on" * (len(V) > MOST_NAMED)
     pairs = np.array([(a, t) for a in V for t in V[a]], dtype=int).reshape(-1, 2)
     picture, ax = _scene_picture(
         scene,
@@ -98,7 +99,7 @@ def _finished(picture: Picture, scene: Scene) -> Picture:
     for row in rows if len(rows) <= MOST_NAMED else []:
         ax.annotate(
             str(row),
-            scene.X[row, :2],
+            tuple(scene.X[row, :2]),
             (-7, 7),
             textcoords="offset points",
             ha="right",

@@ -205,7 +205,7 @@ def frame(
         aspect = sides[0] / sides[1]
     else:
         sides, aspect = np.maximum(sides, sides.max() / 2), 1
-    x, y = np.transpose([low + high - sides, low + high + sides] * unit / 2)
+    x, y = np.transpose(np.array([low + high - sides, low + high + sides]) * unit / 2)
     plane(ax, features=features)
     ax.set(xlim=x, ylim=y, aspect=aspect * unit[0] / unit[1])
     fit_ticks(ax.xaxis)
@@ -240,8 +240,9 @@ def legend_below(picture: Picture, columns: int = 4, note: str = "") -> None:
     )
     if note:
         width = int(8.5 * picture.get_figwidth())
-        legend.set_title(wrap(note, width), {"size": mpl.rcParams["legend.fontsize"]})
-        legend.get_title().set(multialignment="center", color=LAND)
+        legend.set_title(wrap(note, width))
+        size = mpl.rcParams["legend.fontsize"]
+        legend.get_title().set(multialignment="center", color=LAND, size=size)
     _enlarge(legend)
 
 

@@ -24,9 +24,9 @@ def point_faults(picture):
             [places[a] for a in ax.get_shared_x_axes().get_siblings(ax)]
         )
         spans = np.ptp(together, axis=0)
-        if spans.max() < SLIVER or ((spans > 0) & (spans < SLIVER / 2)).all():
-            faults.append(f"panel {number}: points fill only {spans.round(2)}")
-        elif len(together) > 20 and 0 < spans.min() < SLIVER:  # a few may be in line
+        # A few points may lie in a line, and so may any number with one value.
+        is_flat = len(together) > 20 and 0 < spans.min() < SLIVER
+        if is_flat or spans.max() < SLIVER:
             faults.append(f"panel {number}: points fill only {spans.round(2)}")
         if ax.get_aspect() != "auto":
             shape = ax.get_aspect() * ax.get_data_ratio()
