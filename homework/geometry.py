@@ -5,8 +5,8 @@
 
 **Before this:** lessons 4 and 5. Lesson 6 helps, but is not needed. **Marks:** 20.
 
-GICaPS keeps synthetic samples out of a no man's land. But is a point outside it safe?
-You will find out exactly, and work out the margin that makes it so.
+Our GICaPS keeps synthetic samples out of a no man's land. But is a point outside it
+safe? You will find out exactly, and work out the margin that makes it so.
 
 Throughout, `a` and `b` are minority points, and `others` has a row for each majority
 point. All are NumPy arrays, with two features **or more**, and no two points are the
@@ -225,8 +225,9 @@ Credit sound reasoning from a student's own wrong numbers.
 - **1:** The gain, with a number: the unsafe share, or the margin needed against 0.1.
 - **1:** The cost, with a number: the same count of points crowds into less length.
 - **1:** What follows: near-copies of real points, or a changed shape of the class.
-- **1:** The proof is about points. It says nothing of what a model learns from them.
-- **1:** Scores both margins on a test set of real rows, beside no resampling.
+- **1:** The proof is about points, and not about what a model learns. Or: where classes
+  overlap, real samples are often unsafe too, and copies never are (lesson 4).
+- **1:** Scores both margins on real test rows, beside copies or no resampling.
 - **1:** Many runs or data sets, with a confidence interval.
 
 Either default may be defended. Counting unsafe points again is no such experiment.
