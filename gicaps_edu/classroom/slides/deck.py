@@ -185,7 +185,8 @@ class _Deck:
             return
         subject = self.subject if fits([*self.subject, *body]) else []
         last, is_asked = self.slides[-1], self.asked == len(self.slides) - 1
-        if last.body == subject and not (last.picture or is_asked):
+        is_repeated = words("".join(last.body)) == words("".join(subject))
+        if is_repeated and not (last.picture or is_asked):
             self.notes, self.notes_wait = self.slides.pop().notes, True  # say it once
         self.start(Slide(self.heading, [*subject, *body]), takes_lines=True)
 

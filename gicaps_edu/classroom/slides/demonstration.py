@@ -84,14 +84,14 @@ def _screening(course: _Course) -> list[Slide]:
     accuracy = (counts[0] + counts[3]) / sum(counts)
     return [
         _slide(
-            90,
+            75,
             question(f"A cancer test is {accuracy:.0%} accurate. Would you buy it?"),
             course.last("people"),
             say="Accuracy is the share of people who get the right answer. Take a "
             "vote, and ask someone who said no what else they would want to know.",
         ),
         _slide(
-            75,
+            60,
             *_lines(f"It is {accuracy:.0%} accurate, and finds nobody who is ill."),
             table(confusion),
             heading="The test tells everyone that they are healthy",
@@ -123,7 +123,7 @@ def _doughnut(course: _Course) -> list[Slide]:
             "random place between them.",
         ),
         _slide(
-            90,
+            60,
             *_lines("SMOTE adds synthetic samples until the classes are equal."),
             question("Where will they go?"),
             course.last("classes"),
@@ -131,26 +131,42 @@ def _doughnut(course: _Course) -> list[Slide]:
             "next slide until each has made a guess.",
         ),
         _slide(
-            60,
+            45,
+            *_lines("A doughnut, on a data set that we picked to show one."),
             course.last("doughnut"),
-            say="Ask who expected streaks. The synthetic samples follow the rim, and "
-            "leave the middle: a doughnut. Say that this data set was picked because "
-            "it shows the shape clearly.",
-        ),
-        _slide(
-            60,
-            course.last("neighbours"),
-            say="Each point is joined to its nearest neighbours, and synthetic samples "
-            "can lie only on those lines. A line across the middle is long, so its "
-            "ends are seldom neighbours.",
+            say="Ask who expected streaks. The article saw this shape in its one data "
+            "set. A middle as empty as this is rare.",
         ),
         _slide(
             45,
-            *_lines("On data that nobody picked, it is a tendency and not a law."),
+            *_lines("The same ten samples, each joined to its k nearest neighbours."),
+            course.last("neighbours"),
+            say="Synthetic samples can lie only on these lines. SMOTE's default k is "
+            "5, which leaves out the long diagonals. With 9, every pair is joined.",
+        ),
+        _slide(
+            60,
+            *_lines("We simulated the data, so we can compare with more real samples."),
+            course.last("controls"),
+            say="These are the two controls. Copies add nothing, and real samples are "
+            "what SMOTE imitates. Point at the gaps between SMOTE's lines, and at the "
+            "class's edge, which it never reaches.",
+        ),
+        _slide(
+            45,
+            *course.sentences("many")[:1],
             course.last("many"),
-            say="One picture proves nothing. Each dot is a simulated data set, and "
-            "under the line SMOTE's middle is emptier than if points were spread "
-            "evenly. Point at the many dots above the line.",
+            say="One picture proves nothing, so here are means of many data sets. The "
+            "centre share is the share of added samples in a circle around the middle. "
+            "Stay with the first panel. By this measure, real data is the doughnut.",
+        ),
+        _slide(
+            45,
+            *_lines("How far is a new real sample from the nearest one that we have?"),
+            course.last("gap"),
+            say="This measure sees what SMOTE does lack, and smaller is better. SMOTE "
+            "lies between copies and real samples. An even fill spreads points evenly "
+            "within the real samples' outline, so it too misses the class's edge.",
         ),
     ]
 
@@ -158,16 +174,16 @@ def _doughnut(course: _Course) -> list[Slide]:
 def _no_mans_land(course: _Course) -> list[Slide]:
     return [
         _slide(
-            60,
+            45,
             *_lines("Another sampler, GICaPS, keeps away from the majority."),
             course.last("segment"),
             say="SMOTE never looks at the majority, and GICaPS does. A majority point "
             "inside the lens is an intruder, and is projected onto the segment. The "
             "stretch between the projected points is a no man's land, and gets no "
-            "synthetic samples.",
+            "synthetic samples. This is our variant of the paper's method.",
         ),
         _slide(
-            150,
+            120,
             question("Where should I drag a point to do most harm?"),
             course.last("drag", "live"),
             say="Let the room steer. First drag an intruder out of the lens, and watch "
@@ -175,18 +191,28 @@ def _no_mans_land(course: _Course) -> list[Slide]:
             "little of the segment is left, and the synthetic samples are near copies.",
         ),
         _slide(
-            45,
+            30,
+            *_lines("Picked data again, now with the majority in one corner."),
             course.last("side-by-side"),
-            say="The same rule, on every segment of a picked data set. Point at the "
-            "corner where the classes overlap, in each panel.",
+            say="Point at the corner where the classes overlap, in each panel. The "
+            "article's no man's land does almost nothing, and ours empties the corner.",
         ),
         _slide(
             45,
             *course.sentences("trade-off"),
-            heading="On many data sets: a gain, and its price",
-            say="Drift is how much the synthetic samples change a correlation. "
-            "Avoiding the majority cuts a corner off the minority, and a new shape has "
-            "a new correlation. Our GICaPS is a variant of the paper's.",
+            heading="Is an empty overlap like real data?",
+            say="Where classes overlap, real samples do lie among the majority. "
+            "Avoiding it cuts a corner off the minority, and biases its correlation.",
+        ),
+        _slide(
+            60,
+            *course.sentences("curve"),
+            course.last("curve"),
+            say="The curve is a model's score with more and more real samples. Find "
+            "each method's score on it. k-NN lets the nearest samples vote, and “your "
+            "sampler” is copies with noise. The worth depends on the model: for "
+            "logistic regression's decisions, SMOTE is no better than copies. Here our "
+            "GICaPS loses to SMOTE more often than it wins.",
         ),
     ]
 
@@ -226,7 +252,7 @@ def _evidence(course: _Course) -> list[Slide]:
             "and SMOTE, and take a vote: better than SMOTE? Better than no resampling?",
         ),
         _slide(
-            90,
+            75,
             *_lines("To the right of the line is better than no resampling."),
             course.last("gains"),
             say="A confidence interval that crosses zero is no clear gain. Start with "
@@ -244,7 +270,7 @@ def _evidence(course: _Course) -> list[Slide]:
             45,
             *_lines(
                 "When a class is rare, accuracy misleads.",
-                "Look at the samples that a method generates.",
+                "Judge synthetic samples between copies and real ones.",
                 "Split first, then resample.",
                 "Compare with no resampling, and with a lower threshold.",
             ),

@@ -1,5 +1,6 @@
 """A stored lesson, read as a row of paragraphs, questions, figures and so on."""
 
+import ast
 import re
 from collections.abc import Iterator, Mapping
 from html import escape
@@ -58,13 +59,25 @@ def read_lesson(file: Path) -> list[Part]:
     parts: list[Part] = []
     section = ""
     for cell in nbformat.read(file, as_version=4).cells:
-        is_folded = "jupyter" in cell.metadata
-        if section == PLAIN_CODE and cell.cell_type == "code" and not is_folded:
-            parts.append(Part("function", cell.source, cell))
+        if cell.cell_type == "code" and "jupyter" not in cell.metadata:  # not folded
+            shown = [cell.source] if section == PLAIN_CODE else _functions(cell)
+            parts += [Part("function", source, cell) for source in shown]
         for kind, content in _of_cell(cell):
             section = words(content) if kind == "heading" else section
             parts.append(Part(kind, content, cell))
     return parts
+
+
+def _functions(cell: NotebookNode) -> list[str]:
+    """Those that a cell defines, if its author asks for them on slides."""
+    if "slide" not in cell.metadata.get("tags", []):
+        return []
+    lines = cell.source.splitlines()
+    return [
+        "\n".join(lines[node.lineno - 1 : node.end_lineno])
+        for node in ast.parse(cell.source).body
+        if isinstance(node, ast.FunctionDef)
+    ]
 
 
 def _of_cell(cell: NotebookNode) -> Iterator[tuple[Kind, str]]:
