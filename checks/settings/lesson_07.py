@@ -10,13 +10,16 @@ QUICK = {
 }
 CHANGES = [
     *(Change({"seed = 0": f"seed = {seed}"} | QUICK) for seed in range(1, 9)),
-    Change({"n_picks = 4": "n_picks = 1"} | QUICK, retracts=("The second pick",)),
-    Change({"n_picks = 4": "n_picks = 10"} | QUICK, ("The second pick",)),
+    *(
+        Change({"n_picks = 4": f"n_picks = {n}"} | QUICK, (f" {n} kept",))
+        for n in (1, 10)
+    ),
     Change(
         {"across + beside": "beside"} | QUICK,
-        ("over the 2 repeats",),
-        ("Only a group across", "blocks almost nothing"),
+        ("over the 2 repeats", "Projection blocks more", "makes no crossing"),
+        ("blocks almost nothing",),
     ),
+    Change({"[300, 370]": "[320, 200]"} | QUICK, retracts=("makes no crossing",)),
     Change({"across + beside": "across"} | QUICK),
     *(Change({"common_size = None": f"common_size = {n}"} | QUICK) for n in (30, 50)),
 ]

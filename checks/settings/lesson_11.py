@@ -5,10 +5,11 @@ from checks.rerun import Change, vary
 FEW = {"n_runs = 15": "n_runs = 2"}
 
 
-def recall_is_the_figures(run, _):
+def rates_are_the_figures(run, _):
     recall = max(fit.rates()[0] for fit in run.names["plain"].values())
-    said = f"find at most {recall:.0%}" in run.said
-    assert said == (recall < 0.7) and "straight line halfway" not in run.said
+    assert f"find at most {recall:.0%}" in run.said
+    fpr = {name: fit.rates()[1] for name, fit in run.names["bridge"].items()}
+    assert ("The bridge becomes" in run.said) == (fpr["SMOTE"] > fpr["Copies"])
 
 
 def agreement_is_claimed_only_near_the_prevalence(run, threshold):
@@ -17,7 +18,7 @@ def agreement_is_claimed_only_near_the_prevalence(run, threshold):
 
 
 def a_bridge_needs_a_third_neighbour(run, k):
-    assert (f"must find {k} neighbours" in run.said) == (k > 2)
+    assert (f"With k = {k}, SMOTE must" in run.said) == (k > 2)
 
 
 CHANGES = [
@@ -25,7 +26,7 @@ CHANGES = [
         '"overlap", 0',
         "{}",
         [("ring", 0), ("ring", 5), ("clusters", 1), ("outlier", 2), ("overlap", 3)],
-        recall_is_the_figures,
+        rates_are_the_figures,
         FEW,
     ),
     *vary(

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from imblearn.over_sampling import SMOTE
 from sklearn.metrics import balanced_accuracy_score
+from sklearn.neighbors import KNeighborsClassifier
 
-from gicaps_edu._types import Floats
+from gicaps_edu._types import Floats, Indices, Points
 from gicaps_edu.exercises.answers import Function, apart, as_number, run
 from gicaps_edu.exercises.kinds import (
     Challenge,
@@ -22,6 +23,26 @@ from gicaps_edu.experiments.boundary import MODELS, fresh_points, learn
 from gicaps_edu.experiments.shapes import draw_shape
 
 HIGHEST_RATE, N_RUNS = 0.02, 5
+
+CONTROL = (
+    "Return SMOTE's balanced accuracy minus a baseline's. The baseline must have as "
+    "many minority rows as SMOTE has, and none in a new place."
+)
+
+
+def _trains_on_copies(worth_of_place: Function) -> bool:
+    """Is the model ever fitted to the real rows, balanced by repeating them?"""
+    (X, y), found = draw_shape("overlap"), []
+    real = set(map(tuple, X))
+
+    class Watched(KNeighborsClassifier):
+        def fit(self, rows: Points, labels: Indices) -> "Watched":
+            balanced = np.sum(labels) == np.sum(y == 0)
+            found.append(balanced and set(map(tuple, np.asarray(rows))) == real)
+            return super().fit(rows, labels)
+
+    run(worth_of_place, Watched(), (X, y), X, y)
+    return any(found)
 
 
 def _judge_place(worth_of_place: Function) -> Fault:
@@ -43,14 +64,13 @@ def _judge_place(worth_of_place: Function) -> Fault:
 
     # A share and percentage points are the same answer. A sampler's seed adds noise.
     if min(errors(reported).max(), errors(reported / 100).max()) <= 0.025:
-        return None
+        if _trains_on_copies(worth_of_place):
+            return None
+        return "about the right number, but from another baseline", CONTROL
     i = int(errors(reported).argmax())
     shape, model = cases[i]
     outcome = f"{reported[i]:.3f}, where the place is worth {worth[i]:.3f}"
-    return f"{outcome} ({model}, {shape})", (
-        "Return SMOTE's balanced accuracy minus a baseline's. The baseline must have "
-        "as many minority rows as SMOTE has, and none in a new place."
-    )
+    return f"{outcome} ({model}, {shape})", CONTROL
 
 
 def _judge_bridge(answer: Any) -> Fault:

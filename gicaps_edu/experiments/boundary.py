@@ -41,6 +41,7 @@ class Learnt:
     X: Points
     y: Indices
     X_fitted: Points
+    y_fitted: Indices
     shape: str | None
     threshold: float
     vote: float = 1  # how many votes a minority neighbour has
@@ -123,4 +124,4 @@ def learn(
         sampler = _look_up(remedy, SAMPLERS, REMEDIES, seed)
         X_fitted, y_fitted = sampler.fit_resample(X, y)
     model.fit(X_fitted, y_fitted)
-    return Learnt(model, X, y, X_fitted, shape, threshold, vote)
+    return Learnt(model, X, y, X_fitted, y_fitted, shape, threshold, vote)

@@ -58,6 +58,15 @@ def _draw_points(ax: Axes, learnt: Learnt, name: str, size: float) -> None:
         scatter(ax, X[dropped], "foot", label="Dropped", **hollow)
 
 
+def _draw_jittered(ax: Axes, learnt: Learnt, jitter: float) -> None:
+    """Every row that the model learnt from, each moved a little at random."""
+    rows = learnt.X_fitted
+    rows = rows + np.random.default_rng(0).uniform(-jitter, jitter, rows.shape)
+    for label, role in enumerate(["majority", "minority"]):
+        look = {"label": role.capitalize(), "edgecolors": "white", "linewidths": 0.3}
+        scatter(ax, rows[learnt.y_fitted == label], role, s=14 + 8 * label, **look)
+
+
 @styled
 def plot_boundaries(
     panels: Mapping[str, Learnt],
@@ -67,11 +76,13 @@ def plot_boundaries(
     limits: tuple[float, float] = LIMITS,
     features: Sequence[str] = ("a0", "a1"),
     square: tuple[float, float] | None = None,
+    jitter: float = 0,
 ) -> Picture:
     """A panel for each named result of `learn`, in rows of `columns`.
 
     A shape's panel also has its best boundary, and its test scores. `square`
-    outlines the region where both features lie between its two values.
+    outlines the region where both features lie between its two values. `jitter`
+    moves each training row by up to that much, so that equal rows can all be seen.
     """
     columns = columns or len(panels)
     rows = ceil(len(panels) / columns)
@@ -87,7 +98,11 @@ def plot_boundaries(
     sentences = []
     for ax, (name, learnt) in zip(picture.axes, panels.items(), strict=True):
         share = _draw_regions(ax, learnt, limits)
-        _draw_points(ax, learnt, name, size=side / 4)
+        if jitter:
+            _draw_jittered(ax, learnt, jitter)
+            name += f": {len(learnt.X_fitted)} rows"
+        else:
+            _draw_points(ax, learnt, name, size=side / 4)
         if square:
             low, high = square
             corners = [low, high, high, low], [low, low, high, high]

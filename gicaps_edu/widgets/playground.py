@@ -71,6 +71,7 @@ class Playground(LiveFigure):
     def __init__(self) -> None:
         self.sheet = Sheet(dots=_dots(FIRST))
         self._history = [self.sheet.dots]
+        self._own: list[list[float]] = []  # the latest drawing
         self._shape = Dropdown(options=[*SHAPES, OWN], value=FIRST, description="Shape")
         super().__init__(
             self._before_and_after,
@@ -106,12 +107,14 @@ class Playground(LiveFigure):
         return plot_boundaries(panels, f"{model}, before and after: {shape}")
 
     def _shape_chosen(self, _change: object) -> None:
-        if self._shape.value != OWN:
-            self.sheet.dots = _dots(self._shape.value)
+        shape = self._shape.value
+        self.sheet.dots = self._own if shape == OWN else _dots(shape)
 
     def _sheet_changed(self, _change: object) -> None:
         self._history.append(self.sheet.dots)
         shape = next((s for s in SHAPES if _dots(s) == self.sheet.dots), OWN)
+        if shape == OWN:
+            self._own = self.sheet.dots
         if shape == self._shape.value == OWN:
             self._redraw()
         self._shape.value = shape  # a change of which redraws too

@@ -1,5 +1,6 @@
 import numpy as np
 from imblearn.over_sampling import SMOTE, RandomOverSampler
+from imblearn.under_sampling import RandomUnderSampler
 from sklearn.metrics import balanced_accuracy_score
 
 from gicaps_edu.experiments.boundary import PLAIN, learn
@@ -37,6 +38,10 @@ RIGHT = [
     ("moved_or_better", "A."),
 ]
 WRONG = [
+    *(
+        ("worth_of_place", difference("SMOTE", under), "as many minority rows")
+        for under in (RandomUnderSampler(random_state=seed) for seed in range(3))
+    ),
     ("worth_of_place", difference("SMOTE", PLAIN), "as many minority rows"),
     ("worth_of_place", difference("Copies", "SMOTE"), "minus a baseline's"),
     ("worth_of_place", lambda *_: 0, "ring"),

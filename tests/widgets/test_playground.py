@@ -31,6 +31,18 @@ def test_drawing_makes_a_shape_your_own_and_undo_brings_anything_back(playground
     assert shape.value == "outlier" and "recall" in playground._caption.value
 
 
+def test_choosing_your_own_brings_back_the_drawing_or_an_empty_sheet():
+    playground = live_playground()
+    shape, sheet = playground._controls["shape"], playground.sheet
+    shape.value = OWN
+    assert sheet.dots == [] and "Draw at least" in playground._caption.value
+    sheet.dots = drawing = cloud(0, 10, 150) + cloud(1, 6, 300)
+    shape.value = "ring"
+    shape.value = OWN
+    assert sheet.dots == drawing
+    assert "SMOTE: 4 synthetic samples" in playground._caption.value
+
+
 @pytest.mark.parametrize(
     ("n_majority", "n_minority", "advice"),
     [
