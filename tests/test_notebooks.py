@@ -122,6 +122,12 @@ def test_the_glossarys_links_lead_to_its_entries_and_its_index_has_them_all():
     assert set(re.findall(link, index)) == ANCHORS - {"japanese-index"}
 
 
+@pytest.mark.parametrize("number", sorted(NUMBERED.keys() - {0}))
+def test_the_time_counts_reading_and_exercises_apart(number):
+    time = r"\*\*Time:\*\* \d+ minutes to read, and \d+ for the exercises\."
+    assert re.search(time, LESSONS[NUMBERED[number]].cells[0].source)
+
+
 @every_lesson
 def test_the_first_cell_is_about_ten_lines(name):
     assert len(cells(name, "code")[0].source.splitlines()) <= 12

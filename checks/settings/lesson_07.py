@@ -3,7 +3,7 @@
 from checks.rerun import Change
 
 QUICK = {
-    "n_draws=50": "n_draws=5",
+    "n_runs = 50": "n_runs = 5",
     "n_draws=3": "n_draws=1",
     "[2, 3, 4, 5, 7, 10, 30], n_draws=10": "[2, 3], n_draws=2",
     "n_repeats = 6": "n_repeats = 2",

@@ -3,11 +3,12 @@
 import numpy as np
 from imblearn.under_sampling import RandomUnderSampler
 from scipy.stats import ttest_1samp
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import roc_auc_score
 
-from gicaps_edu import article
+from gicaps_edu import GICaPS, article
 from gicaps_edu.experiments.boundary import learn
-from gicaps_edu.experiments.undersampling import town_and_villages
+from gicaps_edu.experiments.undersampling import coverage, town_and_villages
 from gicaps_edu.measures import fill_hull
 from gicaps_edu.sampling import smote
 
@@ -79,3 +80,38 @@ def test_lesson_7_a_model_often_gives_a_lost_village_to_the_minority():
         if len(lost):
             given.append(learnt.calls(X[lost.ravel()]).mean())
     assert clearly_above(given, 0.25)
+
+
+def test_lesson_7_the_clusters_find_the_villages_without_any_angle(monkeypatch):
+    def worst_distances():
+        runs = [list(coverage(*town_and_villages(seed), seed)) for seed in range(10)]
+        return np.mean([[method["worst"] for method in run] for run in runs], axis=0)
+
+    at_random, by_angle = worst_distances()
+    rng = np.random.default_rng(0)
+    monkeypatch.setattr(
+        "gicaps_edu.sampling.under.pick_by_angle",
+        lambda rows, n: rng.permutation(len(rows))[:n],
+    )
+    _, within_clusters = worst_distances()
+    assert at_random - within_clusters > 0.8 * (at_random - by_angle) > 0
+
+
+def recalls(model, method, n_runs):
+    fits = (learn("overlap", model, method, seed=seed) for seed in range(n_runs))
+    return np.array([fit.rates()[0] for fit in fits])
+
+
+def test_lesson_11_copies_do_move_a_forest_whose_boxes_cannot_shrink_to_one_class():
+    grown, shallow = (RandomForestClassifier(5, max_depth=d) for d in (None, 3))
+    gains = [
+        recalls(m, "Copies", 6) - recalls(m, "No remedy", 6) for m in (grown, shallow)
+    ]
+    assert clearly_above(gains[1] - gains[0], 0.1)
+
+
+def test_lesson_11_without_its_no_mans_land_gicaps_finds_more_of_the_overlap():
+    blind = GICaPS(standardize=False, land=None)
+    assert clearly_above(
+        recalls("k-NN", blind, 12) - recalls("k-NN", "GICaPS", 12), 0.03
+    )
