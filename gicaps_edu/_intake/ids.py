@@ -96,7 +96,7 @@ def share_labels(column: pd.Series, classes: Indices) -> bool:
 
     A good measurement's rows do too, but then so do those of neighbouring values.
     """
-    if not repeats(column):
+    if not repeats(column) or column.value_counts().max() > column.count() / 2:
         return False
     known = column.notna().to_numpy() & (classes >= 0)
     has_order = not _is_text(column.dropna()) and not named_like_an_id(column.name)

@@ -235,6 +235,13 @@ def test_a_good_measurement_raises_no_question(noise):
     assert "q" in tidy(pd.DataFrame({"q": age, "a": rng.normal(size=2000)}), ill).X
 
 
+def test_a_measurement_that_is_mostly_one_value_raises_no_question():
+    sizes = np.repeat(np.arange(40) * 7, [2000, *np.resize([20, 1, 1], 39)])
+    odd = sizes % 21 != 7
+    table = pd.DataFrame({"q": sizes, "a": RNG.normal(size=len(sizes))})
+    assert "q" in tidy(table, odd).X
+
+
 @pytest.mark.parametrize("name", ["household", "account", "diagnosis_id"])
 def test_a_name_alone_settles_nothing(name):
     rng = np.random.default_rng(0)
