@@ -127,15 +127,12 @@ class Contest:
     def _misses_goal(self, method: str) -> bool:
         """A method that finds too few, or flags too many, gets its score unfairly."""
         if self.goal.min_recall is not None:
-            return self._mean("recall", method) < self.goal.min_recall
+            return self._by_fold("recall")[method].mean() < self.goal.min_recall
         if self.goal.capacity is None:
             return False
         flagged = self._by_fold("flagged")[method]
         clearly = interval(flagged, self.results)[0] > self.goal.capacity
         return clearly or flagged.mean() > 1.5 * self.goal.capacity
-
-    def _mean(self, score: str, method: str) -> float:
-        return self._by_fold(score)[method].mean()
 
     def _steps(self) -> str:
         fits = self.run.extras.loc[self.choice]
@@ -207,9 +204,10 @@ class Contest:
             sentences.append(of_goal(goal, "held-out rows", reached.mean(), *ends))
             if unfair := [f"“{m}”" for m in self.off_goal if m not in self.folds]:
                 sentences.append(f"Left out for missing the goal: {listing(unfair)}.")
+        scores = goal.score, goal.beside or "recall"
         for name in {BASELINE, AS_GIVEN} & set(self._by_fold("recall")) - {self.choice}:
-            scores = dict.fromkeys([goal.score, goal.beside or "recall"])
-            means = (f"{words_for(s)} is {self._mean(s, name):.3g}" for s in scores)
+            mean = {s: self._by_fold(s)[name].mean() for s in scores}
+            means = (f"{words_for(s)} is {value:.3g}" for s, value in mean.items())
             sentences.append(
                 f"At the default threshold of 0.5 (“{name}”), the "
                 f"{' and the '.join(means)}."

@@ -1,6 +1,6 @@
 """Look at a table before and after a sampler."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -107,9 +107,9 @@ def audit(X: Any, y: Any, sampler: Any, *, standardize: bool = True) -> Audit:
     grown = np.flatnonzero(table["new"]).tolist()
     most = min(MEASURED_ROWS, MEASURED_IN_ALL // max(len(grown), 1))
     for code in progress(grown, "Classes"):
-        values[code] = _measure(change, code, correlated, most)
+        values[code], drift = _measure(change, code, correlated, most)
         if np.isfinite(values[code, -1]):
-            drifts[code] = _drift(change, code, correlated)
+            drifts[code] = drift
     table[MEASURES] = values
 
     changed = (table["new"] + table["dropped"]).to_numpy()
@@ -146,37 +146,31 @@ def _counts(change: Change) -> pd.DataFrame:
     return pd.DataFrame({**counts, "after": before - dropped + new}, index=index)
 
 
-def _measure(change: Change, code: int, correlated: Indices, most: int) -> list[float]:
+def _measure(change: Change, code: int, correlated: Indices, most: int) -> tuple:
+    """A class's measures, and the change in each of its correlations."""
     real, new = change.points[change.real(code)], change.points[change.new(code)]
     others = change.points[change.others(code)]
     # Only new rows are sampled: with fewer real rows, every distance would grow.
     some = new[sample(np.arange(len(new)), most)]
+    both = real[:, correlated], new[:, correlated]
+    names = pd.Index([change.features[j] for j in correlated], tupleize_cols=False)
     return [
         measures.intrusion(real, some, others),
         _real_intrusion(real, others, most),
         measures.novelty(real, some),
         measures.variance_ratio(real, new),
-        measures.correlation_drift(real[:, correlated], new[:, correlated]),
-    ]
+        measures.correlation_drift(*both),
+    ], pd.DataFrame(measures.correlation_change(*both), names, names)
 
 
 def _real_intrusion(real: Points, others: Points, most: int) -> float:
     """The intrusion of the real rows themselves, when each is left out in turn."""
     real = np.unique(real, axis=0)  # a repeated row would be its own neighbour
     if len(real) == 1:
-        return np.nan
+        return 1.0  # only other classes are left
     some = real[sample(np.arange(len(real)), most)]
     to_own_class = measures.distance_to_nearest(some, real, rank=2)
     return float(np.mean(measures.distance_to_nearest(some, others) < to_own_class))
-
-
-def _drift(change: Change, code: int, correlated: Indices) -> pd.DataFrame:
-    real, new = (
-        change.points[np.ix_(rows, correlated)]
-        for rows in (change.real(code), change.new(code))
-    )
-    names = pd.Index([change.features[j] for j in correlated], tupleize_cols=False)
-    return pd.DataFrame(measures.correlation_change(real, new), names, names)
 
 
 def _shortcuts(
@@ -221,16 +215,16 @@ def _added_and_dropped(measures: pd.DataFrame) -> Iterator[str]:
 
 def _new_rows(grown: pd.DataFrame, impossible: list, most: int) -> Iterator[str]:
     """For each measure, a sentence on the class that it finds worst."""
-    shares = grown[["intrusion", "real_intrusion"]].fillna(0).to_numpy()
+    shares = grown[["intrusion", "real_intrusion"]].to_numpy()
     sizes = np.minimum(grown[["new", "before"]].to_numpy(), most)
     counts = np.rint(np.stack([shares * sizes, (1 - shares) * sizes], axis=1))
     p = [fisher_exact(one, alternative="greater").pvalue for one in counts]
-    worst = int(np.argmin(p))
+    label, (new, real) = grown.index[np.argmin(p)], shares[np.argmin(p)]
+    usual = f"{'no' if new <= real else 'not clearly'} higher than among real rows"
     yield (
-        f"Intrusion is {'high' if p[worst] < CLEARLY else 'not clearly too high'}: "
-        f"{shares[worst, 0]:.1%} of the synthetic samples of "
-        f"{quote(grown.index[worst])} lie nearer to a real row of another class than "
-        f"to one of their own, and so do {shares[worst, 1]:.1%} of its real rows."
+        f"Intrusion is {'high' if min(p) < CLEARLY else usual}: {new:.1%} of the "
+        f"synthetic samples of {quote(label)} lie nearer to a real row of another "
+        f"class than to one of their own, and so do {real:.1%} of its real rows."
     )
     novelty = grown["novelty"]
     if novelty.min() < LITTLE_NOVELTY:
@@ -265,9 +259,7 @@ def _units(change: Change) -> Iterator[str]:
         )
 
 
-def _moved_correlation(
-    change: Change, drifts: Mapping[int, pd.DataFrame]
-) -> Iterator[str]:
+def _moved_correlation(change: Change, drifts: dict) -> Iterator[str]:
     pairs = {code: strongest_pair(drift) for code, drift in drifts.items()}
     if not pairs:
         return

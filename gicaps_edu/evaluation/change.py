@@ -75,7 +75,10 @@ def resample(X: Any, y: Any, sampler: Any, standardize: bool) -> Change:
     # imbalanced-learn fails to put a fraction into a nullable type, such as Int64.
     X = X.astype({n: getattr(X[n].dtype, "numpy_dtype", X[n].dtype) for n in numbers})
     y = pd.Series(labels.plain)
-    notes = _text_notes(X, numbers)
+    text = listing(map(quote, X.columns.drop(numbers)))
+    notes = [f"Not numbers, and so in no measure or picture: {text}."] if text else []
+    if not numbers:
+        notes = ["No column holds numbers, so each category is measured as 0 or 1."]
     try:
         fitted, X_after, y_after = _run(sampler, X, y, is_cloud)
     except (TypeError, ValueError):
@@ -160,14 +163,6 @@ def _parents(fitted: Any, n_new: int) -> Indices | None:
     if provenance is None or len(provenance) != n_new:
         return None
     return provenance[["a", "b"]].to_numpy()
-
-
-def _text_notes(X: pd.DataFrame, numbers: list[Any]) -> list[str]:
-    if not numbers:
-        return ["No column holds numbers, so each category is measured as 0 or 1."]
-    if text := listing(map(quote, X.columns.drop(numbers))):
-        return [f"Not numbers, and so in no measure or picture: {text}."]
-    return []
 
 
 @dataclass(frozen=True)

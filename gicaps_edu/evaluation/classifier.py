@@ -12,7 +12,6 @@ from sklearn.utils import Tags, check_array, column_or_1d
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from gicaps_edu._intake.aside import MARK
 from gicaps_edu._intake.frames import as_frame
 from gicaps_edu._intake.seen import Seen
 from gicaps_edu._intake.wording import counted
@@ -220,13 +219,13 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
         keep = models.columns_used(model, [self.method], as_frame(X).columns)
         study = new_study(X, y, groups, order, keep, raw=models.is_fitted(model))
         if n := count_synthetic(as_frame(X)):
-            marked = f"The column {MARK!r} marks {counted(n)} as synthetic"
+            marked = f"X holds {counted(n, 'synthetic sample')}"
             if self.goal or self.method == TUNED or self._calibrates():
                 raise ValueError(
                     f"{marked}, and a threshold or calibration needs real rows. Fit to "
                     "the table from before resampling, with the sampler as method=."
                 )
-            note = f"{marked}. It is no feature, but those rows inflate probabilities."
+            note = f"{marked}, which inflate the probabilities."
             study = replace(study, notes=(*study.notes, note))
         if _renumbered(study.labels, self.positive):
             return study
@@ -268,7 +267,7 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
     def _threshold(self, training: Training) -> Any:
         """By formula for a cost, and otherwise from held-out rows."""
         lines, goal, position = self.recalibration_, self.goal, self.position_
-        if self._breaks_ties:
+        if goal.beside and position is not None:
             return training.goal_threshold(self.method, goal, position, lines)
         if self.method == TUNED:
             return training.tuned(goal, position, bool(lines))

@@ -93,11 +93,6 @@ class Decision(Page):
         called = self.run.called.loc[0][self.method]
         return confusion(self.run.truth.loc[0].to_numpy(), called.to_numpy())
 
-    @property
-    def thresholds(self) -> np.ndarray:
-        """The thresholds that the folds used, if they did not leave it to the model."""
-        return self.run.extras.loc[self.method]["threshold"].dropna().unique()
-
     def classifier(self) -> RemedyClassifier:
         """The model that was scored under `method`, ready to `fit`."""
         if self.method not in self.run.classifiers:
@@ -165,6 +160,7 @@ class Decision(Page):
         return {
             "decision": self,
             "run": self.run,
+            "thresholds": self.run.extras["threshold"][self.method].dropna().unique(),
             "positive": results["positive"].iloc[0],
             "methods": scores.index.unique("method"),
             "titles": {name: TITLES[name] for name in scores.index.unique("score")},

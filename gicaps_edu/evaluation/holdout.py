@@ -8,7 +8,8 @@ import pandas as pd
 from pandas.api.types import is_scalar
 from scipy.stats import binom
 
-from gicaps_edu._intake.frames import as_frame, as_series, refuse_shuffled
+from gicaps_edu._intake.aside import split_options
+from gicaps_edu._intake.frames import as_frame, refuse_shuffled
 from gicaps_edu._intake.labels import Labels
 from gicaps_edu._intake.splitting import group_numbers, split_rule
 from gicaps_edu._intake.wording import bullets, counted, listing, quote
@@ -65,8 +66,8 @@ def evaluate(
     known = [one for one in (learnt, run.fingerprints) if one is not None]
     if learnt and run.fingerprints:
         _refuse_other_splits(learnt, run.fingerprints)
-    new = ~_seen_rows(hashes(features), known)
-    ids = _new_groups(as_frame(X), groups, known)
+    table, new = as_frame(X), ~_seen_rows(hashes(features), known)
+    ids = _new_groups(table, split_options(table, y, groups=groups)["groups"], known)
     if len(np.unique(truth[new])) < 2:
         raise ValueError(
             f"The test set needs new rows of {model.positive_!r}, and of another class."
@@ -136,16 +137,10 @@ def _new_groups(table: pd.DataFrame, groups: Any, known: list[Fingerprints]) -> 
             "the test rows' groups too, with groups=."
         )
     if groups is not None:
-        if is_scalar(groups) and groups not in table:
-            raise ValueError(f"groups={groups!r} is not among the columns.")
-        refuse_shuffled(table, groups, "groups")
-        column = table[groups] if is_scalar(groups) else groups
-        ids.append((as_series(column, "groups", len(table)), absent))
+        ids.append((table[groups] if is_scalar(groups) else groups, absent))
     for column, names in ids:
         trained = [one.groups[n] for one in known for n in names if n in one.groups]
-        if not trained:
-            continue
-        again = np.isin(hashes(column.to_frame()), np.concatenate(trained))
+        again = np.isin(hashes(column.to_frame()), np.concatenate(trained or [[]]))
         if again.any():
             raise ValueError(
                 f"{counted(again.sum())} of the test set belong to groups that were "

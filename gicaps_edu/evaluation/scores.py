@@ -42,16 +42,15 @@ def measured(score: str, value: float, low: float, high: float) -> str:
 
 def of_goal(goal: Goal, rows: str, value: float, low: float, high: float) -> str:
     """The recall or the share flagged that was measured, and if it meets the goal."""
-    if goal.min_recall is not None:
-        missed, by_chance = value < goal.min_recall, high >= goal.min_recall
-    else:
-        missed, by_chance = value > goal.capacity, low <= goal.capacity
+    wanted = goal.settings[goal.name]
+    missed = value > wanted if goal.capacity else value < wanted
+    by_chance = low <= wanted <= high
     if by_chance and missed:
         verdict = "the goal was missed, but chance could explain that"
     elif missed:
         verdict = "the goal was missed"
         verdict += "" if np.isnan(low) else ", by more than chance explains"
-    elif high < (goal.capacity or 0):
+    elif high < wanted:
         verdict = "part of the capacity was left unused"
     else:
         verdict = "the goal was met"

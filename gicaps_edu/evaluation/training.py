@@ -125,7 +125,7 @@ class Training:
             moved.append(goals.on_final_scale(inner[test], *both, odds))
         truth, units = held.truth[:, position], self.study.rule.units[held.rows]
         threshold = goal.tuned_threshold(truth, np.concatenate(moved), units)
-        flagged = np.mean(final > threshold)
+        flagged = float(np.mean(final > threshold))
         _refuse_if_tied(goal, row_hashes[np.argsort(-final)], flagged)
         return -np.inf if flagged == 1 else threshold
 

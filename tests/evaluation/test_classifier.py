@@ -207,7 +207,7 @@ def test_the_mark_of_a_balanced_table_is_never_learnt(form):
     X, y, _ = known_risks(300)
     X, y = SMOTE(random_state=0).fit_resample(pd.DataFrame(X, columns=["a", "b"]), y)
     marked = X.assign(invented=(X.index >= 300).astype(form))
-    with pytest.warns(UserWarning, match="'invented' marks .* rows as synthetic"):
+    with pytest.warns(UserWarning, match=f"holds {len(X) - 300} synthetic samples"):
         model = RemedyClassifier().fit(marked, y)
     expected = RemedyClassifier().fit(X, y).predict_proba(X)
     np.testing.assert_allclose(model.predict_proba(X), expected)

@@ -25,7 +25,7 @@ from gicaps_edu.evaluation.curves import reliability
 from gicaps_edu.evaluation.decision import held_out_risks, recommend
 from gicaps_edu.evaluation.differences import mean_scores
 from gicaps_edu.evaluation.scores import TITLES
-from gicaps_edu.tables import save_table
+from gicaps_edu.tables import save_run, save_table, tidy
 from tests.evaluation.tables import known_risks
 
 pytestmark = pytest.mark.filterwarnings("ignore:.* is an ID, and no feature")
@@ -375,6 +375,21 @@ def test_the_test_set_remembers_the_groups(name):
     with pytest.raises(ValueError, match="Give fit the same groups"):
         decision.checked(decision.classifier().fit(X[list("abc")], y), new, y)
     assert pickle.loads(pickle.dumps(model)).fingerprints_.groups[name].size == 0
+
+
+def test_a_tidy_test_set_brings_its_groups_and_the_tables_are_saved_whole(tmp_path):
+    train, test = tidy(*visits()).split()
+    decision = recommend(quick(train.X, train.y, miss_cost=3))
+    model = decision.classifier().fit(train.X, train.y)
+    tested, told = (
+        decision.checked(model, test.X, test.y, groups).last_check
+        for groups in (None, test.groups)
+    )
+    assert tested.scores.equals(told.scores)
+    tables = {"a.csv": decision.scores, "b.csv": decision.counts, "c.csv": told.scores}
+    for name, path in save_run(tmp_path, tables).items():
+        saved = pd.read_csv(path, index_col=tables[name].index.names)
+        pd.testing.assert_frame_equal(saved, tables[name])
 
 
 def test_a_small_test_set_leaves_doubt():
