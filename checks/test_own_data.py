@@ -17,6 +17,7 @@ from tests.own_data import (
     check_next_month,
     check_ranked,
     check_run,
+    first_line,
     run_lesson,
     tolerant,
     two_lines,
@@ -99,7 +100,9 @@ def test_another_class_a_workbook_and_a_second_run(tmp_path):
     assert all(path.read_bytes() == content for path, content in before.items())
     assert not pd.read_csv(second["saved"]["balanced.csv"])["invented"].any()
     ranked = pd.read_excel(second["saved"]["ranked.xlsx"], engine="openpyxl")
-    truth = made.classes[ranked["row_number"] - 1].to_numpy() == "hairline crack"
+    truth = (
+        made.classes[ranked["line"] - first_line(made)].to_numpy() == "hairline crack"
+    )
     cost = np.mean(5 * (truth & ~ranked["flagged"]) + (~truth & ranked["flagged"]))
     assert f"cost per row is {cost:.3g} (95%" in " ".join(second["screen"].split())
 
@@ -135,7 +138,7 @@ def test_named_groups_limits_and_the_options_of_reading_and_tidying(tmp_path):
     made = replace(made, table=table)
     options = 'keep=["batch"], drop=["shift"], merge={"hairline crack": "a"}'
     edits = {
-        "label=LABEL)": 'label=LABEL, decimal=".", missing={"glucose": [0]})',
+        "text=TEXT)": 'text=TEXT, decimal=".", missing={"glucose": [0]})',
         'GROUPS = "auto"': 'GROUPS = "maker"',
         TIDY: f'order=ORDER, {options}, skip=["label spelling"])',
         LIMITS: '{"length": (0, 120)}',
@@ -157,7 +160,7 @@ def test_a_questionnaire_whose_equal_rows_are_separate_people(tmp_path):
     test = pd.read_csv(lesson["saved"]["test.csv"])
     assert len(test.iloc[:, :4].drop_duplicates()) == 16
     assert len(test) + len(lesson["train"].X) == len(made.table)
-    assert lesson["decision"].last_check.counts.to_numpy().sum() == len(test)
+    assert lesson["tested"].counts.to_numpy().sum() == len(test)
 
 
 def test_six_classes_odd_names_and_a_saved_index(tmp_path):

@@ -91,11 +91,18 @@ def check_run(made, folder, lesson):
 
     # With no next file, the list is of the test rows, and so must match their counts.
     ranked = pd.read_csv(saved["ranked.csv"])
-    check_ranked(ranked, lesson, as_meant(made).loc[rows[1]], made.ids)
-    truth = made.classes[ranked["row_number"] - 1] == lesson["POSITIVE"]
+    check_ranked(
+        ranked, lesson, as_meant(made).loc[rows[1]], made.ids, first_line(made)
+    )
+    truth = made.classes[ranked["line"] - first_line(made)] == lesson["POSITIVE"]
     counts = pd.crosstab(~truth.to_numpy(), ~ranked["flagged"].to_numpy())
     counts = counts.reindex(index=[False, True], columns=[False, True], fill_value=0)
-    assert np.array_equal(counts, lesson["decision"].last_check.counts)
+    assert np.array_equal(counts, lesson["tested"].counts)
+
+
+def first_line(made):
+    """Where a generated file's rows begin. A workbook has two empty rows on top."""
+    return 4 if made.file.endswith(".xlsx") else 2
 
 
 def as_meant(made):
@@ -105,11 +112,12 @@ def as_meant(made):
     return table.assign(**ticks, **{n: pd.to_datetime(table[n]) for n in made.dates})
 
 
-def check_ranked(ranked, lesson, meant, ids, ratio=1):
+def check_ranked(ranked, lesson, meant, ids, first=2, ratio=1):
     """Each row has its IDs, and what the model gives to its meant values alone."""
-    model, rows = lesson["model"], ranked["row_number"] - 1
+    model, rows = lesson["model"], ranked["line"] - first
     assert sorted(rows) == sorted(meant.index)
-    assert list(ranked) == [*ids, "row_number", "probability", "flagged"]
+    more = [] if ratio == 1 else ["uncorrected"]
+    assert list(ranked) == [*ids, "line", "probability", "flagged", *more]
     assert ranked[ids].to_dict("list") == meant.loc[rows, ids].to_dict("list")
     assert ranked["probability"].is_monotonic_decreasing
     column, ranked = list(model.classes_).index(model.positive_), ranked.set_index(rows)
@@ -149,7 +157,7 @@ def check_next_month(later, folder, lesson):
     unlabelled = later.table.drop(columns=later.label)
     file = replace(later, table=unlabelled, file=f"next {later.file}").write(folder)
     ranked = next_month(folder, lesson["saved"], file.name)
-    check_ranked(ranked, lesson, meant, later.ids)
+    check_ranked(ranked, lesson, meant, later.ids, first_line(later))
     truth = later.classes[ranked.index] == lesson["POSITIVE"]
     if later.file == "clinic.csv":  # its one weak feature is too little to learn from
         assert "do not rely on its ranked list" in lesson["screen"]

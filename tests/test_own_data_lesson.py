@@ -1,5 +1,7 @@
 """Lesson 10 on tables unlike its example. The rest of the family is in checks/."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -39,6 +41,8 @@ def patients(n, seed):
             "fasting": rng.choice(["TRUE", "FALSE", "unknown"], n),
         }
     )
+    table["ward"] = np.resize([101, 205, 310], n)
+    table["Invoice"] = 5_000 + 7 * np.arange(n)
     log_odds = -4.5 + 2 * (table["code"] == "1.10") + table["glucose"] - 7
     table["result"] = np.where(rng.random(n) < expit(log_odds), "ill", "well")
     table["glucose"] = table["glucose"].mask(rng.random(n) < 0.1)
@@ -61,11 +65,13 @@ def test_a_case_control_file_and_a_next_one_that_alone_would_be_misread(tmp_path
     ill, later.loc[::3, "age"] = later.pop("result") == "ill", np.nan
     write_french(later.assign(région=later["région"].str.upper()), tmp_path / "new.csv")
 
-    options = 'encoding="cp1252", missing={"glucose": [0]}, text=["code"]'
+    options = 'encoding="cp1252", missing={"glucose": [0]}'
     edits = {
         "PATH = example_file()": 'PATH = "study.csv"',
         'LABEL = "verdict"': 'LABEL = "result"',
-        "label=LABEL)": f"label=LABEL, {options})",
+        "TEXT = []": 'TEXT = ["code", "ward"]',
+        "text=TEXT)": f"text=TEXT, {options})",
+        "order=ORDER)": 'order=ORDER, drop=["Invoice"])',
         LIMITS: '{"age": (0, 120)}',
         "PREVALENCE = None": f"PREVALENCE = {prevalence}",
         NEW_PATH: '"new.csv"',
@@ -76,7 +82,20 @@ def test_a_case_control_file_and_a_next_one_that_alone_would_be_misread(tmp_path
     assert saved.to_dict("list") == ranked.to_dict("list")
     share = np.mean(lesson["train"].y == "ill")
     ratio = prevalence / (1 - prevalence) * (1 - share) / share
-    own_data.check_ranked(ranked, lesson, later, ["patient_id"], ratio)
+    own_data.check_ranked(ranked, lesson, later, ["patient_id", "Invoice"], ratio=ratio)
+    balanced = pd.read_csv(lesson["saved"]["balanced.csv"])
+    assert set(balanced["ward"]) == {101, 205, 310}
+
+    # The report gives the user's cost and prevalence, and the list's two thresholds.
+    report = lesson["saved"]["report.html"].read_text("utf-8")
+    assert f"real prevalence is {100 * prevalence:g}%" in report
+    assert "really costs 10 false positives" in report
+    (cuts,) = re.findall(
+        r"threshold of (.+)% here is a real probability of (.+?)%", report
+    )
+    for column, cut in zip(["uncorrected", "probability"], cuts, strict=True):
+        left, flagged = (part for _, part in ranked.groupby("flagged")[column])
+        assert left.max() - 0.001 < float(cut) / 100 < flagged.min() + 0.001
 
     # The corrected probabilities are true of the population, for each code.
     p, flagged = (ranked[name].sort_index() for name in ("probability", "flagged"))
