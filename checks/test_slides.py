@@ -210,7 +210,7 @@ def test_the_demonstration_takes_twenty_minutes_and_its_notes_say_when(decks):
         ("Would you buy", "% accurate", "healthy|home|nobody"),
         ("Where will they go", "SMOTE", "streak|doughnut|rim|middle"),
         ("Would you publish", "ROC AUC: 0.9", "noise|random|leak"),
-        ("do better samples", "real data", "ranking|recall"),
+        ("do these samples", "real data", "ranking|recall"),
     ],
 )
 def test_the_demonstrations_questions_give_nothing_away(decks, asked, needed, telling):

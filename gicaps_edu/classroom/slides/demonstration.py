@@ -102,7 +102,7 @@ def _screening(course: _Course) -> list[Slide]:
         _slide(
             45,
             *_lines(
-                "A model that avoids errors is drawn to that test.",
+                "A model that avoids errors learns to call everyone healthy.",
                 "So people add rare rows until the classes are equal.",
                 "Copies add nothing new. <strong>SMOTE interpolates.</strong>",
             ),
@@ -134,8 +134,8 @@ def _doughnut(course: _Course) -> list[Slide]:
             45,
             *_lines("A doughnut, on a data set that we picked to show one."),
             course.last("doughnut"),
-            say="Ask who expected streaks. The article saw this shape in its one data "
-            "set. A middle as empty as this is rare.",
+            say="Ask who expected streaks. The blog article that this course follows "
+            "saw this shape in its one data set. A middle as empty as this is rare.",
         ),
         _slide(
             45,
@@ -162,11 +162,11 @@ def _doughnut(course: _Course) -> list[Slide]:
         ),
         _slide(
             45,
-            *_lines("How far is a new real sample from the nearest one that we have?"),
+            *_lines("SMOTE lies between copies and real samples."),
             course.last("gap"),
-            say="This measure sees what SMOTE does lack, and smaller is better. SMOTE "
-            "lies between copies and real samples. An even fill spreads points evenly "
-            "within the real samples' outline, so it too misses the class's edge.",
+            say="This measure sees what SMOTE does lack, and smaller is better. An even "
+            "fill spreads points evenly within the real samples' outline, so it too "
+            "misses the class's edge.",
         ),
     ]
 
@@ -245,7 +245,7 @@ def _evidence(course: _Course) -> list[Slide]:
         ),
         _slide(
             60,
-            question("On real data, do better samples make a better model?"),
+            question("On real data, do these samples make a better model?"),
             course.last("new-rows"),
             say="Intrusion is the share of synthetic samples that lie nearest to the "
             "other class. Novelty is how far they are from being copies. Find GICaPS "
@@ -263,8 +263,9 @@ def _evidence(course: _Course) -> list[Slide]:
             45,
             *course.sentences("verdict"),
             heading="On many real data sets",
-            say="Better samples need not make a better model. Balancing mostly moves "
-            "the decision threshold, and we can move that with no synthetic samples.",
+            say="Keeping away from the majority is no promise of a better model. "
+            "Balancing mostly moves the decision threshold, and we can move that with "
+            "no synthetic samples.",
         ),
         _slide(
             45,
