@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from imblearn.over_sampling import SMOTE
+from imblearn.under_sampling import RandomUnderSampler
 from sklearn.model_selection import GridSearchCV, GroupKFold
 from sklearn.neighbors import KNeighborsClassifier
 
@@ -72,6 +73,10 @@ KEPT = {
     "saved, pandas": lambda t, path: by_pandas(save_table(path, t.X, t.y)),
     "saved, tidied": lambda t, path: parts(tidy(*read_table(t.save(path), "y"))),
     "X in a run": saved_alone,
+    "undersampled": lambda t, _: parts(t.balance(RandomUnderSampler(random_state=0))),
+    "balanced, tidied": lambda t, _: parts(
+        tidy(*parts(t.balance(SMOTE(random_state=0))))
+    ),
     "balanced, saved, tidied": lambda t, path: parts(
         tidy(*read_table(t.balance(SMOTE(random_state=0)).save(path), "y"))
     ),

@@ -115,8 +115,8 @@ def time_ranks(order: Any, n_rows: int) -> Indices:
     if (missing := unlabelled(times)).any():
         raise ValueError(
             f"order has no time for {counted(missing.sum())}, the first at "
-            f"{place_of(order, int(missing.argmax()))}. Fill them in, or give order= to "
-            "tidy, which leaves such rows out."
+            f"{place_of(order, int(missing.argmax()))}. Fill them in, or give order= "
+            "to tidy, which leaves such rows out."
         )
     if times.dtype.kind not in "mM" and not isinstance(
         times.dtype, pd.CategoricalDtype

@@ -37,6 +37,11 @@ def find_origins(
     return before.get_indexer(after)
 
 
+def of_origins(values: pd.Series, origins: Indices) -> pd.Series:
+    """The real rows' values for the resampled rows. A synthetic row has none."""
+    return values.reset_index(drop=True).reindex(origins).reset_index(drop=True)
+
+
 def _codes(column: pd.Series) -> Indices:
     try:
         return pd.factorize(column)[0]

@@ -24,7 +24,7 @@ import pandas as pd
 
 from gicaps_edu._intake.aside import MARK, POINTERS, split_options
 from gicaps_edu._intake.frames import as_table
-from gicaps_edu._intake.origins import NEW, find_origins
+from gicaps_edu._intake.origins import NEW, find_origins, of_origins
 from gicaps_edu._intake.schema import carried
 from gicaps_edu._intake.wording import counted, quote
 from gicaps_edu._types import Indices
@@ -68,11 +68,11 @@ def save_table(
 
 
 def _with_aside(X: pd.DataFrame, real: Any, y: Any, origins: Indices) -> pd.DataFrame:
-    """X with what `tidy` set aside. A synthetic row has no group and no time."""
+    """X with what `tidy` set aside."""
     table = X.copy()
     for option, values in split_options(real, y, groups=None, order=None).items():
         if isinstance(values, pd.Series):
-            cells = values.astype(object).array.take(origins, allow_fill=True)
+            cells = of_origins(values.astype(object), origins).array
             name = _append(table, values.name or option, cells)
             table[POINTERS[option]] = name
     return table

@@ -13,7 +13,7 @@ from gicaps_edu._intake import aside
 from gicaps_edu._intake.columns import Kind, fill, kind_of, learn_fills, number_columns
 from gicaps_edu._intake.dates import time_ranks
 from gicaps_edu._intake.labels import Labels
-from gicaps_edu._intake.origins import NEW
+from gicaps_edu._intake.origins import NEW, of_origins
 from gicaps_edu._intake.schema import KEY, Carried, Column, Role, Schema, carried
 from gicaps_edu._intake.source import remember
 from gicaps_edu._intake.splitting import split_rule
@@ -130,10 +130,9 @@ class Tidied:
             before = table.schema[name].limits or (low, high)
             both = max(low, before[0]), min(high, before[1])
             text = f"{{name}} lay outside {low:g} to {high:g} in {{rows}}"
+            text += ", and is missing there."
             column = table.schema[name]._replace(limits=both)
-            table = table._read_again(
-                "limits", column, f"{text}, and is missing there."
-            )
+            table = table._read_again("limits", column, text)
         return table
 
     def fill_gaps(self, train: "Tidied | None" = None) -> "Tidied":
@@ -165,8 +164,8 @@ class Tidied:
         text += f", and dropped {real._name(dropped)}." if dropped.any() else "."
         table = real._decided("balance", text, rows=dropped)
         X.attrs, marks = real.X.attrs, pd.Series(sampler.origins_ == NEW)
-        lost = dict.fromkeys(["groups", "order", "_lines"])
-        return table._with(X=X, y=y, _real=real, _marks=marks, **lost)
+        kept = {k: of_origins(v, sampler.origins_) for k, v in self._options.items()}
+        return table._with(X=X, y=y, _lines=None, _real=real, _marks=marks, **kept)
 
     def save(self, path: str | PathLike[str]) -> Path:
         """Save it with `save_table`, with its groups, order and synthetic rows."""
@@ -237,6 +236,11 @@ class Tidied:
         parts = {name: getattr(self, name) for name in names}
         return self._with(**{n: v[rows] for n, v in parts.items() if v is not None})
 
+    @property
+    def _options(self) -> dict[str, pd.Series]:
+        both = {"groups": self.groups, "order": self.order}
+        return {name: values for name, values in both.items() if values is not None}
+
     def _next(self) -> "Tidied":
         return self._with(_earlier=len(self.decisions))
 
@@ -244,14 +248,12 @@ class Tidied:
         """A changed table, whose X and y carry what `compare` and `fit` must know."""
         table = replace(self, **new)
         X, y = table.X.copy(deep=False), table.y.copy(deep=False)
-        options = {"groups": table.groups, "order": table.order}
-        beside = {"lines": table._lines, aside.MARK: table._marks, **options}
+        beside = {"lines": table._lines, aside.MARK: table._marks, **table._options}
         for part in X, y:
             remember(part, table._file or "", **beside)
-            part.attrs[KEY] = X.attrs[KEY]
-            part.attrs.pop(aside.KEY, None)
-            if given := [k for k, v in options.items() if v is not None]:
-                part.attrs[aside.KEY] = given
+            part.attrs |= {KEY: X.attrs[KEY], aside.KEY: list(table._options)}
+            if not table._options:  # so that it can be joined to an untidied table
+                del part.attrs[aside.KEY]
         return replace(table, X=X, y=y)
 
     def _refuse_if_balanced(self) -> None:
