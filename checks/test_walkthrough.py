@@ -33,17 +33,19 @@ MEASURES = {
     "drift": lambda run: abs(r(run.both) - r(run.real)),
     "rise": lambda run: r(run.both) - r(run.real),
     "error": lambda run: abs(r(run.both) - run.scenario.correlation),
-    "square": lambda run: article.in_overlap(run.new).mean(),
+    "square": lambda run: article.in_overlap(
+        run.new, run.scenario.majority_high
+    ).mean(),
     "central square": lambda run: article.in_overlap(run.new - 100).mean(),
 }
 
 
-def runs(samplers, names, **scenario):
+def runs(samplers, names, high=300, **scenario):
     """A row for each data set, and a column for each measure and method."""
     chosen = {name: MEASURES[name] for name in names if name in MEASURES}
     if "truth" in names:
         chosen["truth"] = simulation.gap_to_truth
-    results = simulate(samplers, Scenario(majority_high=300, **scenario), 1000, chosen)
+    results = simulate(samplers, Scenario(majority_high=high, **scenario), 1000, chosen)
     return results.pivot(index="seed", columns="method", values=list(chosen))
 
 
@@ -85,6 +87,7 @@ def measured():
         "ten": runs(SAMPLERS | every_pair, [*MEASURES, "truth"]),
         "ablated": runs(ablations, ["square", "drift"]),
         "twenty": runs(SAMPLERS | later, ["gap"], n_minority=20)["gap"],
+        "deep": runs(smote | {ARTICLES: articles_gicaps}, ["square"], 400)["square"],
         "wide": runs(smote, ["centre", "drift"], n_features=10),
         "related": runs(
             smote, ["rise"], n_minority=100, n_features=10, correlation=0.6
@@ -108,6 +111,7 @@ def test_the_closing_section_states_what_was_measured():
         (ten["square"], ".1%"),
     ]
     empty, square = (m["ten"]["centre"] < 0.05).mean(), ablated["square"]
+    deep = m["deep"].mean()
     central, (land, inside, on_a) = ten["central square"], m["slips"]
     expected = [format(row[name], form) for row, form in table for name in COLUMNS]
     expected += f"""
@@ -117,7 +121,8 @@ def test_the_closing_section_states_what_was_measured():
         {wide["centre", SMOTE]:.0%} {wide["drift", SMOTE]:.3f}
         {central[SMOTE]:.0%} {central[REAL]:.0%}
         {twenty["later"]:.1f}
-        {square["k=0"]:.1%} {square["land=None"]:.1%}
+        {square["k=0"]:.1%} {deep[ARTICLES]:.0%} {deep[SMOTE]:.0%} {deep[REAL]:.0%}
+        {square["land=None"]:.1%}
         {land:.0%} {square["k=309"]:.1%} {inside:.0%} {on_a:.0%}
     """.split()
     closing = cells("article_walkthrough", "markdown")[-1].source
@@ -142,6 +147,7 @@ def test_each_verdict_is_clear_of_chance():
         [m["related"][COPIES], m["related"][SMOTE]],
         [m["related"][REAL], m["related"][SMOTE]],
         [square[OURS], square[ARTICLES], square[SMOTE], square[REAL]],
+        [m["deep"][SMOTE], m["deep"][ARTICLES]],
         [ten["central square", REAL], ten["central square", SMOTE]],
     ]
     for low, high in chain.from_iterable(map(pairwise, rising)):
