@@ -134,9 +134,9 @@ EXERCISES: list[Exercise] = [
         question="200 rows: 14 found, 6 missed, 40 false positives; a miss costs 5",
         solution="""
             # A model must beat the cheaper of the two policies that need none.
-            model = (5 * 6 + 40) / 200
+            with_model = (5 * 6 + 40) / 200
             flag_no_one, flag_everyone = 5 * 20 / 200, 180 / 200
-            saving = min(flag_no_one, flag_everyone) - model
+            saving = min(flag_no_one, flag_everyone) - with_model
             check("worth_of_a_model", saving)
         """,
         hint="Cost per row is (5 × false negatives + false positives) / 200. Find it "
