@@ -11,6 +11,7 @@ import pandas as pd
 from joblib import Parallel, delayed
 from sklearn.base import clone, is_classifier
 from sklearn.frozen import FrozenEstimator
+from sklearn.inspection import permutation_importance
 from sklearn.utils import get_tags
 
 from gicaps_edu._intake.frames import as_frame
@@ -337,19 +338,16 @@ def _leading_columns(study: Study, classifier: Any, fold: Fold) -> list | None:
     if study.X.shape[1] > SHUFFLED_COLUMNS:
         return None
     training = Training(study.take(fold.train), classifier.model, fold.seed)
-    fitted, rng = training.fit(classifier), np.random.default_rng(0)
+    fitted = training.fit(classifier)
     some = pd.Series(fold.test).groupby(study.y[fold.test]).head(SHUFFLED_ROWS)
     # Repeating the rows of a small fold averages over several shuffles.
     test = study.take(np.tile(some, 1 + SHUFFLED_ROWS // len(some)))
 
-    def score(X: pd.DataFrame) -> float:
-        record = _tested(fitted, replace(test, X=X), Goal(), {}).record
+    def score(model: RemedyClassifier, X: pd.DataFrame, y: np.ndarray) -> float:
+        record = _tested(model, replace(test, X=X), Goal(), {}).record
         return record.get("average_precision", record["f1"])
 
-    whole, drops = score(test.X), []
-    for j in range(test.X.shape[1]):
-        shuffled = test.X.copy(deep=False)
-        shuffled.isetitem(j, test.X.iloc[rng.permutation(len(test.y)), j].array)
-        drops.append(whole - score(shuffled))
+    once = {"scoring": score, "n_repeats": 1, "random_state": 0}
+    drops = permutation_importance(fitted, test.X, test.y, **once).importances_mean
     ranked = pd.Series(drops, test.X.columns).sort_values(ascending=False)
     return list(ranked.index[ranked > max(0.01, ranked.max() / 10)])

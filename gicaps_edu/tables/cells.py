@@ -31,7 +31,7 @@ class Cells:
     label: str | None  # as the file spells it
     separator: str | None  # None for a workbook
     text: list[str] = field(default_factory=list)  # as an ARFF file declares
-    dates: dict[str, str | None] = field(default_factory=dict)  # so too, with the form
+    dates: dict[str, str | None] = field(default_factory=dict)  # a workbook's too
     not_data: dict[int, str] = field(default_factory=dict)  # {line: "a total"}
     advice: str = ""  # names those lines, and says how to leave them out
     encoding: str = "utf-8"  # as it was named or guessed

@@ -133,11 +133,10 @@ def read_table(
     X = pd.DataFrame({one.name: values.array for one, values in columns})
     y = y.reset_index(drop=True)
     kinds = pd.Series(cells.not_data).reindex(lines) if cells.not_data else None
+    schema = Carried([one for one, _ in columns] + [record] * (label is not None))
     for part in (X, y):
         remember(part, Path(path).name, lines=lines, not_data=kinds)
-        part.attrs[KEY] = Carried(
-            [one for one, _ in columns] + [record] * (label is not None)
-        )
+        part.attrs[KEY] = schema
     return X, y
 
 
