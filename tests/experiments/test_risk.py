@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from scipy.stats import binom, norm
 
+from gicaps_edu import GICaPS
 from gicaps_edu.evaluation.goals import safe_rank
 from gicaps_edu.experiments.draws import summarise
 from gicaps_edu.experiments.risk import (
@@ -15,6 +16,7 @@ from gicaps_edu.experiments.risk import (
     draw_people,
     reliability,
 )
+from gicaps_edu.experiments.screening import predict_risk
 from gicaps_edu.plots.risk import plot_amounts, plot_cost_curves, plot_reliability
 
 
@@ -96,3 +98,10 @@ def test_an_amount_of_smote_is_the_threshold_for_19_times_that_cost():
 def test_lesson_9s_worked_example_of_the_safe_threshold():
     at_least = [binom.pmf(range(k, 101), 100, 0.1).sum() for k in (6, 7)]
     assert np.round(at_least, 2).tolist() == [0.94, 0.88] and safe_rank(100, 0.9) == 6
+
+
+def test_it_is_the_no_mans_land_that_defeats_the_correction():
+    training, X = draw_people(2_000, 0), draw_people(20_000, 1)[0]
+    for land, low, high in ("projection", 0.03, 0.043), (None, 0.045, 0.055):
+        rows = GICaPS(land=land, random_state=0).fit_resample(*training)
+        assert low < correct_risk(predict_risk(*rows, X), 0.5, 0.05).mean() < high
