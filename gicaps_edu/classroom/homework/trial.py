@@ -118,13 +118,13 @@ class Trial:
                     self.verdicts[test] = Verdict(result, outputs, len(self.steps))
 
     def _repair(self) -> None:
-        """Run the student's own cells again, mended, and each when it can run."""
+        """Run the student's own cells again, repaired, and each when it can run."""
         worst = min((v.result for v in self.verdicts.values()), default=Result.RIGHT)
         stopped = any(_error(out) for cell, out in self.steps if not cell.is_ours)
         if worst is Result.RIGHT or (worst is Result.WRONG and not stopped):
             return
         self.run(self.given, "data")
-        waiting = _mended(self.work, {answer for answer, _ in self.tests.values()})
+        waiting = _repaired(self.work, {answer for answer, _ in self.tests.values()})
         while len(failed := [c for c in waiting if not self._step(c)]) < len(waiting):
             waiting = failed
         self._try_tests()
@@ -158,7 +158,7 @@ class Trial:
         return notes
 
 
-def _mended(work: list[Cell], asked: set[str]) -> list[Cell]:
+def _repaired(work: list[Cell], asked: set[str]) -> list[Cell]:
     """The student's own code, with split cells joined, and text that alone answers."""
     own = [cell for cell in work if not cell.is_ours]
     unanswered = asked.difference(*(c.defines for c in own if c.kind == "code"))

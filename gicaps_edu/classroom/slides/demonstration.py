@@ -164,9 +164,9 @@ def _doughnut(course: _Course) -> list[Slide]:
             45,
             *_lines("SMOTE lies between copies and real samples."),
             course.last("gap"),
-            say="This measure sees what SMOTE does lack, and smaller is better. An even "
-            "fill spreads points evenly within the real samples' outline, so it too "
-            "misses the class's edge.",
+            say="This measure sees what SMOTE does lack, and smaller is better. An "
+            "even fill spreads points evenly within the real samples' outline, so it "
+            "too misses the class's edge.",
         ),
     ]
 
