@@ -102,7 +102,7 @@ def _screening(course: _Course) -> list[Slide]:
         _slide(
             45,
             *_lines(
-                "A model that avoids errors learns to call everyone healthy.",
+                "A model that avoids errors learns to ignore the rare class.",
                 "So people add rare rows until the classes are equal.",
                 "Copies add nothing new. <strong>SMOTE interpolates.</strong>",
             ),
