@@ -74,9 +74,8 @@ def evaluate(
         )
     together = all(one.equal_together for one in known)
     units = split_rule(features, truth, ids, equal_together=together).units
-    notes = []
-    if n := int(np.sum(~new)):
-        notes = [f"Left out: {counted(n)} of the test set with an equal training row."]
+    note = f"Left out: {counted(sum(~new))} of the test set with an equal training row."
+    notes = [] if new.all() else [note]
     return _scored(truth[new], flagged[new], units[new], run.goal, model, notes)
 
 
@@ -140,7 +139,9 @@ def _new_groups(table: pd.DataFrame, groups: Any, known: list[Fingerprints]) -> 
         ids.append((table[groups] if is_scalar(groups) else groups, absent))
     for column, names in ids:
         trained = [one.groups[n] for one in known for n in names if n in one.groups]
-        again = np.isin(hashes(column.to_frame()), np.concatenate(trained or [[]]))
+        if not trained:
+            continue
+        again = np.isin(hashes(column.to_frame()), np.concatenate(trained))
         if again.any():
             raise ValueError(
                 f"{counted(again.sum())} of the test set belong to groups that were "
