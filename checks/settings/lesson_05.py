@@ -7,6 +7,7 @@ from gicaps_edu import article
 from gicaps_edu.simulation import Scenario
 
 FEW = {"n_runs = 300": "n_runs = 10", "s, 40, [gap]": "s, 4, [gap]"}
+FEW["400), 100,"] = "400), 10,"
 
 
 def agrees_with_the_package(run, value):

@@ -3,6 +3,8 @@
 import pytest
 
 from checks.rerun import Change, vary
+from gicaps_edu.experiments.worth import worth_draws
+from gicaps_edu.simulation import plain_smote
 
 QUICK = {
     "n_runs = 100": "n_runs = 8",
@@ -23,7 +25,17 @@ def midpoints_shrink_the_variance(run):
     assert ratio == pytest.approx(0.5, rel=0.1)
 
 
+def more_neighbours_gain_less(run):
+    def gain(draws):
+        auc = draws.methods["k-NN", "ROC AUC"].groupby("method").mean()
+        return auc["SMOTE"] - auc["Copies"]
+
+    with_five = worth_draws({"SMOTE": plain_smote}, run.names["narrow"], 8)
+    assert gain(run.names["scores"]["Uniform"]) < gain(with_five)
+
+
 CHANGES = [
+    Change({"n_neighbors=5": "n_neighbors=25"} | QUICK, check=more_neighbours_gain_less),
     Change(QUICK, says=("means of 8 data sets",)),
     *vary("spread = 0.5", "spread = {}", [0, 2], spread_follows, QUICK),
     Change(
