@@ -11,8 +11,6 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from gicaps_edu.evaluation.learner import BASELINE, BY_COST, TUNED
-
 __all__ = [
     "extra_costs",
     "fair_contest_scores",
@@ -24,6 +22,8 @@ __all__ = [
 ]
 
 COSTS = (3, 10, 50)  # of a false negative; a false positive costs 1
+# The methods, as the stored tables name them.
+BASELINE, BY_COST, TUNED = "No resampling", "Threshold by cost", "Tuned threshold"
 COPIES, BY_ROW = "Random oversampling", "GICaPS by row"
 NO_LAND = "GICaPS without no man's land"
 PLACES = [

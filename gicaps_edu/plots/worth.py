@@ -83,7 +83,7 @@ def plot_worth(tables: Mapping[str, pd.DataFrame]) -> Picture:
             ax.hlines(places, rows["low"], rows["high"], color=colour, lw=2.5)
             ax.plot(rows["worth"], places, marker, color=colour, ms=11, label=method)
         of_copies = tables[name]["worth"].xs(COPIES, level="method")
-        for place in np.flatnonzero(of_copies.isna()):
+        for place in np.flatnonzero(of_copies.isna()).tolist():
             across = ax.get_yaxis_transform()
             ax.text(0.97, place, "no answer", transform=across, color=LAND, ha="right")
         ax.axvline(of_copies.max(), color=LAND, ls="--", lw=1.5)
