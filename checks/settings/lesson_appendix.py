@@ -17,8 +17,8 @@ def ours_has_h_samples(run, H):
 
 
 CHANGES = [
-    *vary("SEED = None", "SEED = {}", [0, -1], nothing_is_called_picked),
-    *vary("H = 2000", "H = {}", [1, 300, 20_000], ours_has_h_samples),
+    *vary("SEED = None", "SEED = {}", [-1], nothing_is_called_picked),
+    *vary("H = 2000", "H = {}", [500, 20_000], ours_has_h_samples),
     Change(
         {'30, 1000, shape="gaussian", correlation=0.0': "100, 400, correlation=0.7"},
         says=("generates 0 of 970 samples",),

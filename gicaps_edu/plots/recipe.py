@@ -41,7 +41,7 @@ def plot_spaces(scene: Scene, V: Mapping[int, Indices]) -> Picture:
         f"The number of majority samples in each minority sample's V. {sizes}.",
         scene.X[pairs[:, 1]],
     )
-    ax.add_collection(LineCollection(list(scene.X[pairs]), colors=INK, lw=1))
+    ax.add_collection(LineCollection(list(scene.X[pairs, :2]), colors=INK, lw=1))
     scatter(ax, scene.X[pairs[:, 1]], "intruder", label="In a V", s=70)
     return _finished(picture, scene)
 
@@ -55,7 +55,7 @@ def plot_lands(scene: Scene, table: pd.DataFrame) -> Picture:
         f"{count} have a no man's land",
         f"Thick lines mark the no man's land on {count}.",
     )
-    a, b = scene.X[table["a"]], scene.X[table["b"]]
+    a, b = scene.X[table["a"], :2], scene.X[table["b"], :2]
     ends = [point_at(a, b, table[end].to_numpy()) for end in ("land_start", "land_end")]
     for lines, colour, width, label in [
         (np.stack([a, b], axis=1), FAINT, 0.8, "Segment"),

@@ -14,6 +14,7 @@ from gicaps_edu.experiments.segment import (
 )
 from gicaps_edu.measures import fill_hull
 from gicaps_edu.plots import (
+    controls,
     doughnut,
     drift,
     feet,
@@ -54,6 +55,7 @@ def lesson_plots(scene):
         doughnut.plot_neighbour_graphs([trial], **names),
         doughnut.plot_trial(trial, **names),
         doughnut.plot_centre(trial.real, trial.new, fill_hull(trial.real, 99), **names),
+        controls.plot_beside_controls(scene, new | {"copies": scene.real}),
         overlap.plot_overlap(scene),
         overlap.plot_side_by_side(scene, new),
         overlap.plot_overlay(scene, new),
@@ -75,6 +77,14 @@ def test_each_plane_shows_its_points_under_the_columns_names(name):
         ax = picture.axes[0]
         assert point_faults(picture) == [], picture.get_suptitle()
         assert (ax.get_xlabel(), ax.get_ylabel()) == scene.features
+
+
+def test_a_scene_of_three_features_is_drawn_in_its_first_two():
+    scene = article.scenes(0).three_features
+    V = {row: article.space_v(scene.X, scene.y, row) for row in range(300, 310)}
+    table = article.recipe_table(scene.X, scene.y)
+    for picture in recipe.plot_spaces(scene, V), recipe.plot_lands(scene, table):
+        assert point_faults(picture) == []
 
 
 def test_the_heat_maps_carry_the_columns_names():
