@@ -77,6 +77,11 @@ def test_the_panels_show_their_scenes_in_full(drawn):
             assert all(ax.viewLim.contains(*point) for point in scene.real[:, :2])
 
 
+@pytest.mark.parametrize("name", ["smote-vs-gicaps", "no-mans-land"])
+def test_a_figure_is_the_same_when_shown_again(drawn, name):
+    assert drawn[1][name].png() == drawn[1][name].png()
+
+
 def test_after_smote_means_real_and_new_together(drawn):
     scenes, figures = drawn
     both = np.vstack([scenes.three_features.real, scenes.three_features.smote_points])

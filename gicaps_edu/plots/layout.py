@@ -16,6 +16,9 @@ class PlaneLayout(ConstrainedLayoutEngine):
         aspects = {ax: ax.get_aspect() for ax in fig.axes}
         for ax in aspects:
             ax.set_aspect("auto")
+            # Start from the grid, so that a second drawing equals the first.
+            if (cell := ax.get_subplotspec()) is not None and ax.get_in_layout():
+                ax.set_subplotspec(cell)
         try:
             super().execute(fig)
         finally:
