@@ -169,6 +169,8 @@ def check_balanced(made, saved, rows):
     """The optional tables: real rows as the file has them, and possible new ones."""
     balanced, test = (pd.read_csv(saved[n]) for n in ("balanced.csv", "test.csv"))
     added = balanced.pop("invented")
+    for part in (balanced, test) if made.ticks else ():
+        assert made.ticks[0] in part.pop("rules for read_table")[0]
     assert list(balanced) == list(test) == list(made.table.columns.drop(made.ids))
     assert balanced[made.label].value_counts().nunique() == 1
     check_possible(made, balanced[added].iloc[:, :-1])

@@ -202,3 +202,65 @@ def test_a_reading_rule_holds_through_a_join(join, tmp_path):
         assert zero == blank > 10 * low
     if "concat" in join:
         assert "may.csv" not in repr(tidy(X, y))
+
+
+def with_rules(tmp_path):
+    """A tidy table with a code for no value, limits and a tick box."""
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"血糖": rng.normal(110, 25, 200), "age": rng.normal(50, 9, 200)})
+    X["smokes"] = rng.choice([1, 1, np.nan], 200)
+    risk = X["血糖"] + 2 * X["age"] + 20 * X["smokes"].notna()
+    X["y"] = risk + rng.normal(0, 20, 200) > 250
+    X.loc[::10, "血糖"] = 0
+    X.to_csv(tmp_path / "raw.csv", index=False)
+    X, y = read_table(tmp_path / "raw.csv", "y", missing={"血糖": [0]})
+    return tidy(X, y).within({"age": (None, 120)})
+
+
+def first_row_deleted(t, path):
+    pd.read_csv(t.save(path))[1:].to_csv(path, index=False)
+    return read_table(path, "y")
+
+
+def resampled_and_saved(t, path):
+    real = parts(t.fill_gaps())
+    rows = RandomUnderSampler(random_state=0).fit_resample(*real)
+    return read_table(save_table(path, *rows, real=real), "y")
+
+
+SAVED = {name: KEPT[name] for name in KEPT if "saved" in name}
+SAVED |= {name: KEPT[name] for name in ("a workbook", "X in a run")}
+SAVED |= {"edited": first_row_deleted, "resampled": resampled_and_saved}
+SAVED["twice"] = lambda t, p: read_table(save_table(p, *KEPT["saved"](t, p)), "y")
+
+
+@pytest.mark.parametrize("route", SAVED)
+def test_reading_rules_hold_through_saving_or_the_call_stops(route, tmp_path):
+    X, y = SAVED[route](with_rules(tmp_path), tmp_path / "table.csv")
+    if route == "saved, pandas":
+        for call in compare, RemedyClassifier().fit, tidy:
+            with pytest.raises(ValueError, match="Read this file with read_table"):
+                call(X, y)
+        return
+    model = RemedyClassifier().fit(X, y)
+    assert model.schema_.named("feature") == ["血糖", "age", "smokes"]
+
+    def risk(name, value):
+        row = {"血糖": 120, "age": 55, "smokes": 1} | {name: value}
+        return model.predict_proba(row)[0, 1]
+
+    assert risk("血糖", 0) == risk("血糖", None) > risk("血糖", 60)
+    assert risk("age", 121) == risk("age", None) < risk("age", 120)
+    assert risk("smokes", None) == risk("smokes", 0) < risk("smokes", 1)
+
+
+@pytest.mark.parametrize("n_rows", [2, 200])
+def test_saved_rules_change_no_value_and_edited_ones_stop(n_rows, tmp_path):
+    X, y = (part[:n_rows] for part in parts(with_rules(tmp_path)))
+    back, _ = read_table(path := save_table(tmp_path / "t.csv", X, y), "y")
+    assert back.equals(X)
+    rules = [(one.missing, one.limits) for one in back.attrs["schema"]]
+    assert rules[:2] == [(("0",), None), ((), (-np.inf, 120))]
+    path.write_bytes(path.read_bytes().replace(b"[[", b"["))
+    with pytest.raises(ValueError, match="'rules for read_table' cannot be read"):
+        read_table(path, "y")

@@ -24,6 +24,7 @@ from gicaps_edu._intake.wording import listing, plain, quote, refuse
 Role: TypeAlias = Literal["feature", "label", "ID", "group", "time", "left out"]
 
 KEY = "schema"  # in a DataFrame's attrs
+RULES = "rules for read_table"  # a saved table's column that holds its reading rules
 FLAGS = {"true": 1.0, "false": 0.0}
 TICKS = {"x", "y", "yes", "true", "✓", "✔", "○", "〇", "◯", "●", "はい", "有", "あり"}
 # What read_table or pandas.read_csv turns into a missing value.
@@ -317,6 +318,11 @@ def recorded(table: pd.DataFrame, y: Any = None) -> Schema:
     the table come last.
     """
     refuse_twins(table.columns)
+    if RULES in table:
+        raise ValueError(
+            f"The column {RULES!r} says how new rows must be read. Read this file with "
+            "read_table, which takes the rules up. To do without them, drop the column."
+        )
     numbered = isinstance(table.columns, pd.RangeIndex)
     old = carried(None if numbered else y).by_name | carried(table).by_name
     held = [_fitting(old.pop(name, None), values) for name, values in table.items()]

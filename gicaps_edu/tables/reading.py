@@ -15,6 +15,7 @@ from gicaps_edu._intake.columns import Kind
 from gicaps_edu._intake.numerals import is_numeral
 from gicaps_edu._intake.schema import (
     KEY,
+    RULES,
     Carried,
     Column,
     Schema,
@@ -32,6 +33,7 @@ from gicaps_edu._intake.wording import (
 )
 from gicaps_edu.tables.cells import Cells
 from gicaps_edu.tables.layout import read_cells
+from gicaps_edu.tables.saving import with_rules
 from gicaps_edu.tables.values import Reader, read_labels
 
 NO_LABEL = "(no label)"
@@ -115,6 +117,7 @@ def read_table(
     table, lines = cells.table.rename_axis(LINE), cells.table.index.to_numpy()
     written = pd.Series("", table.index, object, NO_LABEL)
     written = written if cells.label is None else table.pop(cells.label)
+    rules = table.pop(RULES) if RULES in table else None
     try:
         columns = reader.read(table, codecs.lookup(cells.encoding).name)
     except BadValue as error:
@@ -123,6 +126,7 @@ def read_table(
         raise ValueError(
             cells.advice if error.line in cells.not_data else message
         ) from None
+    columns = columns if rules is None else with_rules(columns, rules)
     told = reader.told.get(written.name, Column(NO_LABEL, Kind.TEXT))
     record, y = read_labels(told, written)
     if not isinstance(missing, Mapping) and _several(missing):

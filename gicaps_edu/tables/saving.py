@@ -2,6 +2,7 @@
 
 import csv
 import datetime
+import json
 import math
 import os
 import re
@@ -23,9 +24,10 @@ import numpy as np
 import pandas as pd
 
 from gicaps_edu._intake.aside import MARK, POINTERS, split_options
+from gicaps_edu._intake.columns import Kind
 from gicaps_edu._intake.frames import as_table
 from gicaps_edu._intake.origins import NEW, find_origins, of_origins
-from gicaps_edu._intake.schema import carried
+from gicaps_edu._intake.schema import RULES, Column, carried, recorded
 from gicaps_edu._intake.wording import counted, quote
 from gicaps_edu._types import Indices
 from gicaps_edu._writing import draft_in, holds, write_new
@@ -55,6 +57,7 @@ def save_table(
     column, `invented`, is then True for each synthetic sample and each added copy.
 
     A tidy table keeps its groups and order, each beside a column that points to it.
+    Reading rules get a column too, from which `read_table` takes them up again.
     If `path` holds something else already, the file gets a number: balanced-2.csv.
     """
     X, y = as_table(X, y)
@@ -68,14 +71,42 @@ def save_table(
 
 
 def _with_aside(X: pd.DataFrame, real: Any, y: Any, origins: Indices) -> pd.DataFrame:
-    """X with what `tidy` set aside."""
+    """X with what `tidy` set aside, and with its reading rules."""
     table = X.copy()
+    table.attrs = real.attrs
+    rules = [
+        (str(one.name).strip(), one.missing, one.limits, one.kind is Kind.TICK)
+        for one in (recorded(table, y) if carried(real) or carried(y) else [])
+        if one.name in X and (one.missing or one.limits or one.kind is Kind.TICK)
+    ]
     for option, values in split_options(real, y, groups=None, order=None).items():
         if isinstance(values, pd.Series):
             cells = of_origins(values.astype(object), origins).array
             name = _append(table, values.name or option, cells)
             table[POINTERS[option]] = name
+    # They take turns down the column, so cells stay short and rows may be deleted.
+    if n := min(len(rules), len(X)):
+        turns = [json.dumps(rules[i::n], ensure_ascii=False) for i in range(n)]
+        table[RULES] = np.resize(np.array(turns, object), len(X))
     return table
+
+
+def with_rules(columns: list[tuple[Column, pd.Series]], cells: pd.Series) -> list[Any]:
+    """A saved table's records and values, under the rules that its `cells` hold."""
+    found = {one.name: (one, values) for one, values in columns}
+    try:
+        rules = [rule for cell in {*cells} - {""} for rule in json.loads(cell)]
+        for name, missing, limits, tick in (r for r in rules if r[0] in found):
+            one, values = found[name]
+            one = one._replace(
+                missing=tuple(dict.fromkeys([*one.missing, *missing])),
+                limits=tuple(limits) if limits else one.limits,
+                kind=Kind.TICK if tick and one.kind is Kind.FLAG else one.kind,
+            )
+            found[name] = one, one.read(values)
+    except (ValueError, TypeError) as error:
+        raise ValueError(f"The column {RULES!r} cannot be read. Delete it.") from error
+    return list(found.values())
 
 
 def _save(path: Path, table: pd.DataFrame) -> Path:

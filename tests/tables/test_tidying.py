@@ -90,6 +90,8 @@ def test_the_saved_table_holds_real_rows_and_possible_values(case, tmp_path):
 
 def check_saved(made, train, sampler, tmp_path):
     saved = pd.read_csv(train.balance(sampler(random_state=0)).save(tmp_path / "b.csv"))
+    if made.ticks:
+        assert made.ticks[0] in saved.pop("rules for read_table")[0]
     if made.groups:
         assert set(saved.pop("groups column")) == {made.groups}
         assert saved.pop(made.groups).isna().tolist() == saved["invented"].tolist()
