@@ -12,7 +12,7 @@ from openpyxl import load_workbook
 from pandas.testing import assert_frame_equal
 
 from gicaps_edu import GICaPS, load_dataset, read_table
-from gicaps_edu.article_figures import write_figures
+from gicaps_edu.article_figures import Figures, write_figures
 from gicaps_edu.tables import find_problems, save_run, save_table, saving
 
 BOTH = pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
@@ -207,7 +207,8 @@ def test_a_write_that_fails_leaves_no_file(tmp_path, suffix, full_disk):
 def test_a_failed_export_of_figures_keeps_the_earlier_one(
     tmp_path, full_disk, monkeypatch
 ):
-    figures = {"old": X, "new": X}
+    figures = Figures()
+    figures.update(old=X.describe(), new=X.describe())
     monkeypatch.setattr("gicaps_edu.article_figures.article_figures", lambda _: figures)
     (tmp_path / "old.csv").write_text("earlier")
     with pytest.raises(OSError, match="No space"):
