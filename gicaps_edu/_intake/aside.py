@@ -8,7 +8,7 @@ from pandas.api.types import is_scalar
 
 from gicaps_edu._intake.frames import as_series, refuse_shuffled
 from gicaps_edu._intake.source import recall
-from gicaps_edu._intake.wording import listing, quote
+from gicaps_edu._intake.wording import refuse_unknown
 
 KEY = "set aside"  # in attrs: which of groups and order a tidy table has
 MARK = "invented"  # a saved table's column that is true for synthetic rows
@@ -34,9 +34,8 @@ def split_options(X: pd.DataFrame, y: Any, **given: Any) -> dict[str, Any]:
         elif not is_scalar(value):
             refuse_shuffled(X, value, option)
             value = as_series(value, option, len(X)).set_axis(X.index)
-        elif value is not None and value not in X:
-            columns = listing(map(quote, X), 20)
-            raise ValueError(f"{option}={value!r} is not among the columns: {columns}.")
+        elif value is not None:
+            refuse_unknown(value, X, f"columns that {option}= can name")
         given[option] = value
     return given
 

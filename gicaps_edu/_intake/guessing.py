@@ -4,7 +4,6 @@ All guessing happens here, once. A finding that is certain comes with the record
 fixes it. One that is not comes as a question, with the option for each answer.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple
@@ -22,7 +21,7 @@ from gicaps_edu._types import Indices
 
 WITH_UNIT = r"(?:[<>≤≥~($€£¥₹₩₽₺-] ?|R\$ ?)*(?:0|[1-9][0-9]*)(?:[.,][0-9]+)*[^0-9]{0,8}"
 PAIR = r"[0-9]{1,3} ?[/x×] ?[0-9]{1,3}"
-TIME_OF_DAY = r"[0-9]{1,2}:[0-9]{2}(:[0-9]{2})?( ?[AaPp][Mm])?"
+TIME_OF_DAY = r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?: ?[AaPp][Mm])?"
 PADDED = r"0[0-9](?:[.,][0-9]+)?"
 LETTER_CODE = r"[A-Za-z]{1,3}-?[0-9].*"
 SAMPLE = 1_000  # distinct values that settle what a column of text holds
@@ -243,10 +242,7 @@ def _numbers(column: Column, values: pd.Series, texts: pd.Series) -> Finding | N
     if len(texts) <= ids.FEW or numerals.are_codes():
         return None  # categories, such as 1st, 2nd and 3rd
     if texts.str.fullmatch(TIME_OF_DAY).mean() > 0.5:
-        seconds, half = re.findall(TIME_OF_DAY, " ".join(texts))[0]
-        form = f"%{'I' if half else 'H'}:%M{':%S' * bool(seconds)}"
-        form += re.sub("[A-Za-z]+", "%p", half)
-        how = f"give read_table dates={{{name}: {form!r}}}"
+        how = f"give read_table their format, as in dates={{{name}: '%H:%M'}}"
         return question("times of day", texts.iloc[0], how)
     if texts.str.fullmatch(PAIR).mean() > 0.5:
         return question("two measurements", texts.iloc[0], "give each its own column")

@@ -130,13 +130,6 @@ class Numerals:
         return texts.astype(float)
 
 
-def values_of(text: str) -> set[float]:
-    """Each number that a reader of files could make of a text."""
-    one = Numerals([text], known=True)
-    marks = (mark for mark in NUMBER if one.fits[mark] or one.zeros)
-    return {float(one.values(mark)[0]) for mark in marks}
-
-
 def proved_marks(columns: Iterable[Numerals]) -> set[str]:
     """The decimal marks that number columns prove, for those that have no proof."""
     return {mark for one in columns if not one.may_be_lists() for mark in one.marks()}

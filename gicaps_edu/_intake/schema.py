@@ -17,7 +17,7 @@ from pandas.api.types import infer_dtype, is_list_like
 from gicaps_edu._intake.columns import Kind, as_floats, is_number, kind_of
 from gicaps_edu._intake.dates import read_dates
 from gicaps_edu._intake.frames import as_frame, by_value, refuse_twins
-from gicaps_edu._intake.numerals import MISSING, NO_NUMBER, Numerals, values_of
+from gicaps_edu._intake.numerals import MISSING, NO_NUMBER, Numerals
 from gicaps_edu._intake.source import InAttrs, not_data, place_of
 from gicaps_edu._intake.wording import listing, plain, quote, refuse
 
@@ -126,11 +126,13 @@ class Column(NamedTuple):
         if self.kind in (Kind.FLAG, Kind.TICK):
             flags = np.array([words.get(plain(text), np.nan) for text in texts])
         numerals = Numerals(np.where(np.isnan(flags), texts, ""), known=True)
+        others = f". Or give text=[{self.name!r}], or skip_lines= if it is no data"
         refuse(
             values,
             numerals.having(numerals.stray),
             "which is no number. Fix it or, if it means a missing value, give "
-            f"read_table missing={{{self.name!r}: [...]}} and like=model.",
+            f"read_table missing={{{self.name!r}: [...]}}"
+            f"{' and like=model' if self.role else others}.",
         )
         mark = self.decimal or "."
         misfits = numerals.bare.keys() - numerals.fits[mark]
@@ -367,7 +369,11 @@ def as_text(value: Any) -> str:
 
 
 def _numbers_in(text: str) -> set[float]:
-    return {FLAGS[text.lower()]} if text.lower() in FLAGS else values_of(text)
+    """Each number that a reader of files could make of a text."""
+    if text.lower() in FLAGS:
+        return {FLAGS[text.lower()]}
+    one = Numerals([text], known=True)
+    return {float(one.values(mark)[0]) for mark in ".," if one.fits[mark] or one.zeros}
 
 
 def _fitting(column: Column | None, values: pd.Series) -> Column:

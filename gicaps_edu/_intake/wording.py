@@ -11,20 +11,12 @@ import pandas as pd
 LINE = "line"  # the name of an index that holds a file's line numbers
 
 
-class BadValue(ValueError):
-    """A value that cannot be read."""
-
-    def __init__(self, message: str, line: int | None = None) -> None:
-        super().__init__(message)
-        self.line = line
-
-
 def refuse(column: pd.Series, wrong: Any, why: str) -> None:
     """Stop, if any value is `wrong`, and name the first."""
     if np.any(wrong):
-        message = f"Column {quote(column.name)} has {first(column, wrong)}, {why}"
-        is_line = column.index.name == LINE
-        raise BadValue(message, column.index[np.argmax(wrong)] if is_line else None)
+        raise ValueError(
+            f"Column {quote(column.name)} has {first(column, wrong)}, {why}"
+        )
 
 
 def first(column: pd.Series, rows: Any) -> str:
@@ -45,6 +37,13 @@ def listing(items: Iterable[str], most: int = 8) -> str:
     items = list(items)
     more = f" and {len(items) - most:,} more" if len(items) > most else ""
     return ", ".join(items[:most]) + more
+
+
+def refuse_unknown(name: Any, known: Iterable[Any], what: str) -> None:
+    """Stop if a name that the user gave is not among the known ones."""
+    if name not in (known := list(known)):
+        choices = listing(map(quote, known), 60)
+        raise ValueError(f"{quote(name)} is not among the {what}: {choices}.")
 
 
 def counted(n: int, noun: str = "row") -> str:

@@ -57,7 +57,7 @@ def read_cells(
     encoding: str | None = None,
     separator: str | None = None,
     header_line: int | None = None,
-    skip_lines: Iterable[int] = (),
+    skip: Collection[int] = (),
     names: Collection[str] = (),
     legacy: str | None = None,
     first_look: FirstLook = lambda _: (None, {}),
@@ -73,8 +73,6 @@ def read_cells(
     nothing else come as numbers, which is much quicker.
     """
     path = Path(path).expanduser()
-    several = pd.api.types.is_list_like(skip_lines)
-    skip: list = list(skip_lines) if several else [skip_lines]
     _check_options(separator, header_line, skip)
     _check_file(path)
     sought = list(names) if label is None else [label]
@@ -89,7 +87,8 @@ def read_cells(
         del data  # a large file should be in memory only once
     header_line, header = _header(file, path, sought, declared.line or header_line)
     if label is not None:
-        label = _find_label(header, label, header_line)
+        where = f"on line {header_line}" if header_line else "with header_line=0"
+        label = find_column([name for name in header if name], label, "label", where)
     if not (top := file.top(header_line + 1)):
         raise ValueError(f"There are no rows under the header on line {header_line}.")
 
@@ -118,7 +117,9 @@ def read_cells(
     )
 
 
-def _check_options(separator: str | None, header_line: Any, skip: list[Any]) -> None:
+def _check_options(
+    separator: str | None, header_line: Any, skip: Iterable[Any]
+) -> None:
     def is_whole_from(least: int, value: Any) -> bool:
         return isinstance(value, Integral) and int(value) >= least
 
@@ -140,8 +141,6 @@ def _check_file(path: Path) -> None:
         )
     if suffix in NEEDS_EXPORT:
         raise ValueError(f"Cannot read {suffix} files. Save it as .xlsx or CSV.")
-    if path.stat().st_size == 0:
-        raise ValueError(f"The file {quote(path.name)} is empty.")
     refuse_above(MAX_BYTES, path.stat().st_size, "The file")
 
 
@@ -221,22 +220,22 @@ def _are_names(numerals: list[str]) -> bool:
     return years or counting or (len(numbers) > 5 and min(steps) * max(steps) > 0)
 
 
-def _find_label(header: list[str], label: str, line: int) -> str:
-    """The label column's name as the file spells it."""
-    names = [name for name in header if name]
-    if label in names:
-        return label
-    alike = [name for name in names if plain(name) == plain(label)]
+def find_column(
+    names: list[str], wanted: str, option: str, where: str = "as read"
+) -> str:
+    """A name as the file spells it. An option may give it in any letter case."""
+    if wanted in names:
+        return wanted
+    alike = [name for name in names if plain(name) == plain(wanted)]
     if len(alike) == 1:
         return alike[0]
     if alike:
         raise ValueError(
-            f"label={quote(label)} could mean {listing(map(quote, alike))}. "
+            f"{option}={quote(wanted)} could mean {listing(map(quote, alike))}. "
             "Spell it as the file does."
         )
-    where = f"on line {line}" if line else "with header_line=0"
     raise ValueError(
-        f"There is no column {quote(label)}. The columns, {where}, are "
+        f"There is no column {quote(wanted)} for {option}=. The columns, {where}, are "
         f"{listing(map(quote, names), 60)}. If these are not your columns, give "
         "header_line= (0 if the header is missing), separator= or encoding=."
     )

@@ -1,7 +1,8 @@
 """Rows that stand among the data and are not data: headers, units, totals and notes."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Collection
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -23,19 +24,33 @@ PROSE = re.compile(r"[\s:：*※#。]|[^\x00-\x7f]{6}")  # and not just a name o
 EDGE = 50  # the most rows that are looked at from the end, or from within
 
 
-@dataclass
 class Row:
-    """One row, and how it compares with the others."""
+    """The row on a line, and how it compares with the others."""
 
-    cells: list[str]  # those that are not empty
-    start: int  # the place of the first of them
-    starts_like_another: bool  # another row has that text in that place
-    among_numbers: list[str]  # its cells in columns that hold numbers
-    label: str
-    has_class: bool  # another row has that label, as is nearly always so for data
-    repeats_names: bool
-    n_sums: int  # how many numbers it has, if each is the sum of those above it
-    ragged: bool
+    def __init__(
+        self,
+        cells: list[str],
+        line: int,
+        table: pd.DataFrame,
+        label: str | None,
+        numeric: list[bool],
+        ragged: bool,
+    ) -> None:
+        def is_shared(place: int) -> bool:
+            column = table.iloc[:, min(place, table.shape[1] - 1)]
+            return int(np.sum(column.to_numpy() == column[line])) > 1
+
+        self.cells, self.ragged = [cell for cell in cells if cell], ragged
+        self.start = next((place for place, cell in enumerate(cells) if cell), 0)
+        self.starts_like_another = is_shared(self.start)
+        # Its cells in columns that hold numbers.
+        self.among_numbers = [c for c in compress(cells, numeric) if c]
+        self.label = "" if label is None else _text(table.at[line, label])
+        # Another row has that label, as is nearly always so for data.
+        self.has_class = self.label not in NO_VALUE and is_shared([*table].index(label))
+        names = sum(plain(a) == plain(b) for a, b in zip(cells, table, strict=False))
+        self.repeats_names = names > table.shape[1] / 2
+        self.n_sums = _count_sums(table, table.index.get_loc(line))
 
 
 def find_margins(
@@ -43,7 +58,7 @@ def find_margins(
     label: str | None,
     first_rows: pd.DataFrame,
     ragged: Rows,
-    skipped: list[int],
+    skipped: Collection[int],
 ) -> tuple[dict[int, str], str]:
     """What each such row is, by its line, and a message that says so."""
     written = first_rows[table.columns]
@@ -55,7 +70,7 @@ def find_margins(
     def row_on(line: int) -> Row:
         source = written if line in written.index else table
         cells = ragged.get(line) or list(map(_text, source.loc[line]))
-        return _compare(cells, line, table, label, numeric, line in ragged)
+        return Row(cells, line, table, label, numeric, line in ragged)
 
     kinds = {}
     for line in table.index[:-1][:3]:  # down from the header
@@ -128,35 +143,8 @@ def _with_odd_labels(table: pd.DataFrame, label: str | None) -> list[int]:
     return [*headers[:EDGE], *unlabelled.index[unlabelled.isin(totals)][:EDGE]]
 
 
-def _compare(
-    cells: list[str],
-    line: int,
-    table: pd.DataFrame,
-    label: str | None,
-    numeric: list[bool],
-    ragged: bool,
-) -> Row:
-    def is_shared(place: int) -> bool:
-        column = table.iloc[:, min(place, table.shape[1] - 1)]
-        return int(np.sum(column.to_numpy() == column[line])) > 1
-
-    start = next((place for place, cell in enumerate(cells) if cell), 0)
-    own_label = "" if label is None else _text(table.at[line, label])
-    names = sum(plain(a) == plain(b) for a, b in zip(cells, table, strict=False))
-    return Row(
-        cells=[cell for cell in cells if cell],
-        start=start,
-        starts_like_another=is_shared(start),
-        among_numbers=[c for c, n in zip(cells, numeric, strict=False) if c and n],
-        label=own_label,
-        has_class=own_label not in NO_VALUE and is_shared(list(table).index(label)),
-        repeats_names=names > table.shape[1] / 2,
-        n_sums=_count_sums(table, table.index.get_loc(line)),
-        ragged=ragged,
-    )
-
-
 def _count_sums(table: pd.DataFrame, row: int) -> int:
+    """How many numbers the row has, if each is the sum of those above it."""
     n_sums = 0
     for cells in (column.to_numpy() for _, column in table.items()):
         if cells.dtype != object and not np.isnan(cells[row]):

@@ -23,16 +23,9 @@ from gicaps_edu._intake.schema import (
     matching_names,
 )
 from gicaps_edu._intake.source import remember
-from gicaps_edu._intake.wording import (
-    LINE,
-    BadValue,
-    counted,
-    listing,
-    plain,
-    quote,
-)
+from gicaps_edu._intake.wording import LINE, counted, listing, quote
 from gicaps_edu.tables.cells import Cells
-from gicaps_edu.tables.layout import read_cells
+from gicaps_edu.tables.layout import find_column, read_cells
 from gicaps_edu.tables.saving import with_rules
 from gicaps_edu.tables.values import Reader, read_labels
 
@@ -109,7 +102,7 @@ def read_table(
         encoding=encoding,
         separator=separator,
         header_line=header_line,
-        skip_lines=skip_lines,
+        skip=_several(skip_lines),
         names=[str(name) for name in known.named("feature")],
         legacy=next((one.encoding for one in known if one.encoding), None),
         first_look=first_look,
@@ -120,12 +113,11 @@ def read_table(
     rules = table.pop(RULES) if RULES in table else None
     try:
         columns = reader.read(table, codecs.lookup(cells.encoding).name)
-    except BadValue as error:
+    except ValueError as error:
+        if cells.not_data:  # the likeliest cause, and to be dealt with in any case
+            raise ValueError(cells.advice) from error
         hint = " If a model is to score these rows, give like=model."
-        message = f"{error}{hint if label is None and like is None else ''}"
-        raise ValueError(
-            cells.advice if error.line in cells.not_data else message
-        ) from None
+        raise ValueError(f"{error}{hint * (label is None and like is None)}") from None
     columns = columns if rules is None else with_rules(columns, rules)
     told = reader.told.get(written.name, Column(NO_LABEL, Kind.TEXT))
     record, y = read_labels(told, written)
@@ -165,16 +157,7 @@ def _told(
     def named(option: str, given: Any) -> dict[str, Any]:
         """An option may name a column in any letter case."""
         given = given if isinstance(given, Mapping) else dict.fromkeys(_several(given))
-        found: dict[str, Any] = {}
-        for wanted, value in given.items():
-            alike = [name for name in names if name == str(wanted)]
-            if not (alike := alike or [n for n in names if plain(n) == plain(wanted)]):
-                raise ValueError(
-                    f"{option}= names {quote(wanted)}, but the columns are "
-                    f"{listing(map(quote, names), 60)}."
-                )
-            found |= dict.fromkeys(alike, value)
-        return found
+        return {find_column(names, str(n), option): one for n, one in given.items()}
 
     text, numbers = named("text", text), named("numbers", numbers)
     dates = named("dates", dates)
@@ -186,9 +169,8 @@ def _told(
         missing = named("missing", missing)
     else:
         missing = dict.fromkeys(set(names) - set(text), missing)
-    kinds = dict.fromkeys(sample.text, Kind.TEXT) | dict.fromkeys(
-        sample.dates, Kind.DATE
-    )
+    kinds = dict.fromkeys(sample.text, Kind.TEXT)
+    kinds |= dict.fromkeys(sample.dates, Kind.DATE)
     for kind, given in [(Kind.TEXT, text), (Kind.FLOAT, numbers), (Kind.DATE, dates)]:
         kinds |= dict.fromkeys(given, kind)
 

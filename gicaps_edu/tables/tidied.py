@@ -17,7 +17,7 @@ from gicaps_edu._intake.origins import NEW, of_origins
 from gicaps_edu._intake.schema import KEY, Carried, Column, Role, Schema, carried
 from gicaps_edu._intake.source import remember
 from gicaps_edu._intake.splitting import split_rule
-from gicaps_edu._intake.wording import bullets, counted, listing, places, quote
+from gicaps_edu._intake.wording import bullets, counted, places, quote, refuse_unknown
 from gicaps_edu._types import Indices, Mask, Seed, generator
 from gicaps_edu.sampling.on_table import OnTable
 from gicaps_edu.tables.problems import Problems, class_sizes, find_problems
@@ -117,11 +117,7 @@ class Tidied:
         self._refuse_if_balanced()
         table, numbers = self._next(), number_columns(self.X)
         for name, ends in limits.items():
-            if name not in numbers:
-                raise ValueError(
-                    f"{quote(name)} is not among the columns of numbers: "
-                    f"{listing(map(quote, numbers), 20)}."
-                )
+            refuse_unknown(name, numbers, "columns of numbers")
             pair = np.array(ends, dtype=object)
             pair = pair.astype(float) if pair.shape == (2,) else np.array([1, 0])
             low, high = np.where(np.isnan(pair), [-np.inf, np.inf], pair).tolist()

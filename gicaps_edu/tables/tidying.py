@@ -15,7 +15,7 @@ from gicaps_edu._intake.labels import Labels, unlabelled
 from gicaps_edu._intake.schema import Role, recorded
 from gicaps_edu._intake.source import not_data, source_lines, source_name
 from gicaps_edu._intake.splitting import group_numbers, joined
-from gicaps_edu._intake.wording import listing, quote
+from gicaps_edu._intake.wording import listing, quote, refuse_unknown
 from gicaps_edu.tables import problems
 from gicaps_edu.tables.tidied import Tidied
 
@@ -78,8 +78,8 @@ def tidy(
         Kinds of decision not to make, such as ``["label spelling"]``.
     """
     X, y = as_table(X, y)
-    keep, drop = (_among(names, X.columns, "column") for names in (keep, drop))
-    wanted = set(KINDS) - set(_among(skip, KINDS, "kind of decision"))
+    keep, drop = (_among(names, X.columns, "columns") for names in (keep, drop))
+    wanted = set(KINDS) - set(_among(skip, KINDS, "kinds of decision"))
     options = split_options(X, y, order=order)
     if groups is not None:
         is_auto = isinstance(groups, str) and groups == "auto"
@@ -126,10 +126,9 @@ def tidy(
 
 
 def _among(names: Iterable[Any], known: Iterable[Any], what: str) -> list[Any]:
-    names, known = [names] if isinstance(names, str) else list(names), list(known)
-    for name in (name for name in names if name not in known):
-        choices = listing(map(quote, known), 20)
-        raise ValueError(f"There is no {what} {quote(name)}. There are {choices}.")
+    names = [names] if isinstance(names, str) else list(names)
+    for name in names:
+        refuse_unknown(name, known, what)
     return names
 
 
@@ -190,7 +189,7 @@ def _rows(table: Tidied, extra: Mapping[int, str], wanted: set[str]) -> Tidied:
 def _labels(
     table: Tidied, merge: Mapping[Any, Any], least: int, wanted: set[str]
 ) -> Tidied:
-    _among(merge, problems.class_sizes(table.y).index, "class")
+    _among(merge, problems.class_sizes(table.y).index, "classes")
     for alike in problems.spellings(table.y) if "label spelling" in wanted else []:
         # A spelling that `merge` names must survive, to be replaced below.
         usual = max(alike, key=lambda label: (label in merge, alike[label]))

@@ -20,7 +20,7 @@ from gicaps_edu._intake.numerals import (
     replaced,
 )
 from gicaps_edu._intake.schema import FLAGS, Column, Schema, as_text
-from gicaps_edu._intake.wording import BadValue, counted, first, quote, refuse
+from gicaps_edu._intake.wording import first, quote, refuse
 from gicaps_edu.tables.cells import Cells
 
 WHOLE_LABEL = re.compile(r"(-?(?:0|[1-9][0-9]{0,14}))(?:[.,]00?)?")
@@ -73,7 +73,7 @@ class Reader:
             column = self.told[str(name)]._replace(encoding=encoding)
             try:
                 columns.append(self._read(column, cells, numerals.pop(name, None)))
-            except BadValue:
+            except ValueError:
                 if not self.known or column.role == "feature":
                     raise
                 # The model does not use this column, so it need not be understood.
@@ -89,7 +89,6 @@ class Reader:
         if found is None:
             mark = self.mark if self.proved or (cells % 1).any() else None
         else:
-            _refuse_stray(column, cells, *found)
             mark = self.decimal or self._settle_mark(column, *found)
         is_new = column.role is None
         column = column._replace(
@@ -112,7 +111,7 @@ class Reader:
             point, comma = (
                 first(cells, numerals.having(numerals.proving(m))) for m in ".,"
             )
-            raise BadValue(
+            raise ValueError(
                 f"Column {quote(cells.name)} mixes decimal points ({point}) and "
                 f"decimal commas ({comma}). Use only one."
             )
@@ -198,33 +197,12 @@ def _numerals(column: Column, cells: pd.Series) -> tuple[pd.Series, Numerals] | 
     distinct = cells.drop_duplicates()
     texts = (cell if isinstance(cell, str) else "0" for cell in distinct)
     numerals = Numerals(texts, known=column.stated)
-    n_values, n_stray = (
-        (
-            cells.isin(distinct[rows]).sum()
-            for rows in (~numerals.having({""}), numerals.having(numerals.stray))
-        )
-        if len(distinct)
-        else (0, 0)
-    )
+    if column.stated or cells.empty:
+        return distinct, numerals
+    n_values = cells.isin(distinct[~numerals.having({""})]).sum()
+    n_stray = cells.isin(distinct[numerals.having(numerals.stray)]).sum()
     mostly = n_values and n_stray <= n_values / 2 and not numerals.are_codes()
-    return (distinct, numerals) if column.stated or cells.empty or mostly else None
-
-
-def _refuse_stray(
-    column: Column, cells: pd.Series, distinct: pd.Series, numerals: Numerals
-) -> None:
-    if numerals.stray:
-        name, stray = cells.name, cells.isin(distinct[numerals.having(numerals.stray)])
-        line = stray.idxmax()
-        as_text = "" if column.role else f", or keep it as text with text=[{name!r}]"
-        raise BadValue(
-            f"Column {quote(name)} holds numbers, but also text in "
-            f"{counted(stray.sum(), 'cell')}, first {first(cells, stray)}. Fix the "
-            f"file, or list what means a missing value in missing={{{name!r}: [...]}}"
-            f"{as_text}. If that line is not data, leave it out with "
-            f"skip_lines=[{line}].",
-            line,
-        )
+    return (distinct, numerals) if mostly else None
 
 
 def _not_numbers(column: Column, cells: pd.Series) -> tuple[Column, pd.Series]:

@@ -16,6 +16,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from gicaps_edu._intake.schema import as_text
 from gicaps_edu._intake.wording import counted, listing, plain, quote
 from gicaps_edu.tables.cells import TOP, NoNumber, Rows, holds, is_empty, refuse_above
 
@@ -143,9 +144,7 @@ def _cell(cell: Any) -> str | float:
     """A stored number, or the text that a CSV file would hold."""
     if type(cell) in (float, int):
         return int(cell) if float(cell).is_integer() and abs(cell) < 1e16 else cell
-    if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
-        cell = cell.date()
-    return str(cell).strip()
+    return as_text(cell)
 
 
 def _patched(path: Path) -> BytesIO:

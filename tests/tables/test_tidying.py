@@ -147,7 +147,7 @@ def test_each_decision_is_open():
     assert untouched.X.equals(X) and untouched.y.equals(y) and not untouched.decisions
     assert tidy(*plain("visits"), groups=None).groups is None
     for option in ["keep", "drop", "skip"]:
-        with pytest.raises(ValueError, match=r"There is no .* 'oops'. There are '"):
+        with pytest.raises(ValueError, match=r"'oops' is not among the .*: '"):
             tidy(X, y, **{option: ["oops"]})
 
 
