@@ -12,7 +12,9 @@ START = "\n".join(cell.source for cell in cells("00_start_here", "markdown"))
 
 
 def numbers(row, style):
-    return [format(row[end], style).replace("-", "−") for end in ("mean", "low", "high")]
+    return [
+        format(row[end], style).replace("-", "−") for end in ("mean", "low", "high")
+    ]
 
 
 @pytest.mark.parametrize("page", [README, START], ids=["README", "lesson 0"])

@@ -4,6 +4,7 @@ from checks.rerun import Change, vary
 
 QUICK = {
     "drift_draws(1000": "drift_draws(30",
+    "drift_draws(60": "drift_draws(6",
     "n_runs=300": "n_runs=30",
     "scenario, 50,": "scenario, 5,",
     "scenario, 60,": "scenario, 10,",

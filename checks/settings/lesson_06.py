@@ -35,7 +35,9 @@ def more_neighbours_gain_less(run):
 
 
 CHANGES = [
-    Change({"n_neighbors=5": "n_neighbors=25"} | QUICK, check=more_neighbours_gain_less),
+    Change(
+        {"n_neighbors=5": "n_neighbors=25"} | QUICK, check=more_neighbours_gain_less
+    ),
     Change(QUICK, says=("means of 8 data sets",)),
     *vary("spread = 0.5", "spread = {}", [0, 2], spread_follows, QUICK),
     Change(
