@@ -12,6 +12,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from gicaps_edu import RemedyClassifier, compare, read_table
 from gicaps_edu.evaluation.decision import recommend
+from gicaps_edu.sampling import OnTable
 from gicaps_edu.tables import save_run, save_table, tidy
 
 pytestmark = pytest.mark.filterwarnings("ignore:.* is an ID")
@@ -264,3 +265,17 @@ def test_saved_rules_change_no_value_and_edited_ones_stop(n_rows, tmp_path):
     path.write_bytes(path.read_bytes().replace(b"[[", b"["))
     with pytest.raises(ValueError, match="'rules for read_table' cannot be read"):
         read_table(path, "y")
+
+
+@pytest.mark.filterwarnings("ignore:.*inflate")
+def test_a_synthetic_value_on_the_code_for_no_value_voids_no_rule(tmp_path):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.normal(size=(200, 3)), columns=[*"bcd"])
+    X = X.assign(a=rng.integers(-3, 4, 200), y=rng.random(200) < 0.1)
+    X.to_csv(tmp_path / "raw.csv", index=False)
+    table = tidy(*read_table(tmp_path / "raw.csv", "y", missing={"a": [0]}))
+    sampler = OnTable(SMOTE(random_state=0))
+    assert (sampler.fit_resample(*parts(table.fill_gaps()))[0]["a"] == 0).any()
+    balanced = table.balance(sampler)
+    for rows in parts(balanced), read_table(balanced.save(tmp_path / "b.csv"), "y"):
+        assert RemedyClassifier().fit(*rows).schema_["a"].missing == ("0",)

@@ -154,6 +154,11 @@ class Tidied:
         real = self.fill_gaps()
         sampler = sampler if isinstance(sampler, OnTable) else OnTable(sampler)
         X, y = sampler.fit_resample(real.X, real.y)
+        # A synthetic value may fall on a code for no value, and would void that rule.
+        for one in (one for one in real.schema if one.missing and one.name in X):
+            coded = X[one.name].isin(one.missing_numbers) & (sampler.origins_ == NEW)
+            if coded.any():
+                X.loc[coded, one.name] = learn_fills(real.X[[one.name]])[one.name]
         dropped = ~np.isin(np.arange(len(real.X)), sampler.origins_)
         n_new = np.sum(sampler.origins_ == NEW)
         text = f"The sampler added {counted(n_new, 'synthetic row')}"
