@@ -7,7 +7,7 @@ import pandas as pd
 
 from gicaps_edu._intake.wording import listing, quote
 from gicaps_edu.evaluation.curves import held_out_risks
-from gicaps_edu.evaluation.differences import interval, mean_scores
+from gicaps_edu.evaluation.differences import interval, mean_scores, near_perfect
 from gicaps_edu.evaluation.goals import PLAIN_METHODS
 from gicaps_edu.evaluation.learner import (
     AS_GIVEN,
@@ -17,7 +17,7 @@ from gicaps_edu.evaluation.learner import (
     TUNED,
     WEIGHTS,
 )
-from gicaps_edu.evaluation.results import near_perfect, run_of
+from gicaps_edu.evaluation.results import run_of
 from gicaps_edu.evaluation.scores import (
     LOSSES,
     no_model_scores,

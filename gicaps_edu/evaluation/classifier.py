@@ -216,8 +216,7 @@ class RemedyClassifier(ClassifierMixin, BaseEstimator):
         if np.asarray(y).shape[1:] == (1,):
             column_or_1d(y, warn=True)  # as every scikit-learn classifier warns
         X = _checked(models.as_input(model, X))
-        keep = models.columns_used(model, [self.method], as_frame(X).columns)
-        study = new_study(X, y, groups, order, keep, raw=models.is_fitted(model))
+        study = new_study(X, y, model, [self.method], groups, order)
         if n := count_synthetic(as_frame(X)):
             marked = f"X holds {counted(n, 'synthetic sample')}"
             if self.goal or self.method == TUNED or self._calibrates():

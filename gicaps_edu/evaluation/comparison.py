@@ -2,7 +2,8 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from itertools import chain
 from numbers import Integral
 from typing import Any
 
@@ -18,13 +19,14 @@ from gicaps_edu._intake.frames import as_frame
 from gicaps_edu._intake.source import source_name
 from gicaps_edu._intake.wording import counted, listing
 from gicaps_edu._progress import progress
-from gicaps_edu._types import Floats, Mask, Seed
+from gicaps_edu._types import Seed
 from gicaps_edu.evaluation import models
 from gicaps_edu.evaluation.classifier import RemedyClassifier
+from gicaps_edu.evaluation.differences import mean_scores, near_perfect
 from gicaps_edu.evaluation.folds import Fold, check_positives, describe, plan_folds
 from gicaps_edu.evaluation.goals import Goal
 from gicaps_edu.evaluation.learner import AS_GIVEN, BASELINE, REMEDIES, TUNED
-from gicaps_edu.evaluation.results import KEY, Run, near_perfect
+from gicaps_edu.evaluation.results import KEY, Run
 from gicaps_edu.evaluation.scores import SCORES, all_scores
 from gicaps_edu.evaluation.study import (
     Study,
@@ -137,8 +139,7 @@ def compare(
     X = models.as_input(model, X)
     _refuse_resampled(as_frame(X))
     used = [classifier.method for classifier in classifiers.values()]
-    keep = models.columns_used(model, used, as_frame(X).columns)
-    study = new_study(X, y, groups, order, keep)
+    study = new_study(X, y, model, used, groups, order)
     if cv is None:
         study = without_small_classes(study, n_splits, positive)
     study = with_positive(study, positive, goal)
@@ -156,9 +157,8 @@ def compare(
     jobs = Parallel(n_jobs=n_jobs, return_as="generator")(
         delayed(run_fold)(study, classifiers, goal, fold) for fold in folds
     )
-    outcomes = list(progress(jobs, "Folds", len(folds)))
-    table = pd.DataFrame([one.record for fold in outcomes for one in fold.values()])
-    _report_failures(table)
+    records = chain.from_iterable(progress(jobs, "Folds", len(folds)))
+    table = pd.DataFrame(list(records))
 
     keys = ["method", "repeat", "fold"]
     columns = [*keys, "positive", *SCORES, "log_loss"]
@@ -166,6 +166,7 @@ def compare(
     if cv is not None or study.rule.times is not None:
         columns += ["train_rows", "test_rows"]
     results = table.reindex(columns=[*columns, "error", "note"])
+    _report_failures(results)
     run = Run(
         pd.Series(study.labels).value_counts(),
         list(study.X.columns),
@@ -179,52 +180,40 @@ def compare(
         classifiers={name: clone(one) for name, one in classifiers.items()},
     )
     if study.positive is not None:
-        _keep_predictions(run, study, folds, outcomes)
+        _keep_predictions(run, study, folds, table)
     if best := near_perfect(results):
         run.leading_columns = _leading_columns(study, classifiers[best[0]], folds[0])
     results.attrs[KEY] = run
     return results
 
 
-@dataclass
-class Outcome:
-    """One method on one fold. The arrays have a column for each scored class."""
-
-    record: dict[str, Any]
-    flagged: Mask | None = None
-    scores: Floats | None = None
-
-
 def run_fold(
     study: Study, classifiers: Classifiers, goal: Goal, fold: Fold
-) -> dict[str, Outcome]:
+) -> list[dict]:
     """Every method's scores on the held-out rows, or the reason that it has none."""
     model, test = next(iter(classifiers.values())).model, study.take(fold.test)
     training = Training(study.take(fold.train), model, fold.seed)  # shares the fits
     about = {"repeat": fold.repeat, "fold": fold.fold, "positive": study.positive_label}
     about |= {"train_rows": len(fold.train), "test_rows": len(fold.test), "error": ""}
-    outcomes, cache = {}, {}  # type: ignore[var-annotated]
+    records, cache = [], {}  # type: ignore[var-annotated]
     for name, classifier in classifiers.items():
         notes = list(study.notes)
         try:
             fitted = training.fit(classifier)
-            outcome = _tested(fitted, test, goal, cache)
+            record = _tested(fitted, test, goal, cache)
             notes += fitted.notes_
-            if outcome.scores is None:
+            if record["scores"] is None:
                 notes.append("The model gives labels only, so only those are scored.")
-            elif "brier" not in outcome.record:
+            elif "brier" not in record:
                 notes.append("A Brier score needs predict_proba.")
         except Exception as error:  # reported, while the other methods go on
-            reason = " ".join(f"{type(error).__name__}: {error}".split())
-            outcome = Outcome({"error": reason})
-        named = {"method": name, "note": " ".join(notes)}
-        outcome.record = about | named | outcome.record
-        outcomes[name] = outcome
-    return outcomes
+            record = {"error": " ".join(f"{type(error).__name__}: {error}".split())}
+        records.append(about | {"method": name, "note": " ".join(notes)} | record)
+    return records
 
 
-def _tested(fitted: RemedyClassifier, test: Study, goal: Goal, cache: dict) -> Outcome:
-    """Score what `predict` and `predict_proba` would give."""
+def _tested(fitted: RemedyClassifier, test: Study, goal: Goal, cache: dict) -> dict:
+    """Score what `predict` and `predict_proba` would give, and keep both."""
     positions, scores = fitted.predict_with_scores(test.X, cache)
     if one := test.positive is not None:
         classes, columns = np.array([test.positive]), np.array([fitted.position_])
@@ -237,7 +226,7 @@ def _tested(fitted: RemedyClassifier, test: Study, goal: Goal, cache: dict) -> O
     has_threshold = one and fitted.threshold_ is not None
     record["threshold"] = fitted.threshold_ if has_threshold else np.nan
     record["calibrated"] = bool(fitted.recalibration_)
-    return Outcome(record, flagged, scores)
+    return record | {"called": flagged, "scores": scores}
 
 
 def _methods(
@@ -299,19 +288,15 @@ def _refuse_resampled(table: pd.DataFrame) -> None:
 
 def _report_failures(results: pd.DataFrame) -> None:
     """Warn, because a plain mean of the results would skip a failed fold silently."""
-    failed = results[results["error"] != ""]
-    if len(failed) == len(results):
-        raise ValueError(f"The model failed on every fold. {failed['error'].iloc[0]}")
-    n_folds = len(results) // results["method"].nunique()
-    for method, errors in failed.groupby("method", sort=False)["error"]:
-        warnings.warn(
-            f"{method} failed on {len(errors)} of {n_folds} folds. {errors.iloc[0]}",
-            stacklevel=3,
-        )
+    if (results["error"] != "").all():
+        raise ValueError(f"The model failed on every fold. {results['error'].iloc[0]}")
+    for method, why in mean_scores(results).get("failed", {}).items():
+        if why:
+            warnings.warn(f"{method} {why}", stacklevel=3)
 
 
 def _keep_predictions(
-    run: Run, study: Study, folds: list[Fold], outcomes: list[dict[str, Outcome]]
+    run: Run, study: Study, folds: list[Fold], table: pd.DataFrame
 ) -> None:
     """Keep the held-out scores and labels of every method that never failed."""
     rows = np.concatenate([fold.test for fold in folds])
@@ -321,15 +306,12 @@ def _keep_predictions(
     index = pd.MultiIndex.from_arrays([*places.T, study.rows[rows]], names=names)
 
     def gathered(what: str) -> pd.DataFrame:
-        columns = {}
-        for name in run.classifiers:
-            parts = [getattr(fold[name], what) for fold in outcomes]
-            if all(part is not None for part in parts):
-                columns[name] = np.concatenate(parts)[:, 0]
-        return pd.DataFrame(columns, index)
+        by_method = table.groupby("method", sort=False)[what]
+        whole = {name: list(parts) for name, parts in by_method if not parts.hasnans}
+        return pd.DataFrame({m: np.vstack(p)[:, 0] for m, p in whole.items()}, index)
 
     run.truth = pd.Series(study.y[rows] == study.positive, index, name="positive")
-    run.scores, run.called = gathered("scores"), gathered("flagged")
+    run.scores, run.called = gathered("scores"), gathered("called")
     run.units = pd.Series(study.rule.units, study.rows)
 
 
@@ -344,7 +326,7 @@ def _leading_columns(study: Study, classifier: Any, fold: Fold) -> list | None:
     test = study.take(np.tile(some, 1 + SHUFFLED_ROWS // len(some)))
 
     def score(model: RemedyClassifier, X: pd.DataFrame, y: np.ndarray) -> float:
-        record = _tested(model, replace(test, X=X), Goal(), {}).record
+        record = _tested(model, replace(test, X=X), Goal(), {})
         return record.get("average_precision", record["f1"])
 
     once = {"scoring": score, "n_repeats": 1, "random_state": 0}

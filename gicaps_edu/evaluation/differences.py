@@ -14,6 +14,7 @@ from gicaps_edu.evaluation.scores import SCORES, TITLES
 __all__ = ["corrected_interval", "mean_scores", "paired_differences"]
 
 OF_GOALS = {"cost": "miss_cost=", "flagged": "min_recall= or capacity="}
+NEAR_PERFECT = {"average_precision": 0.98, "f1": 0.95}
 
 
 def mean_scores(
@@ -108,6 +109,15 @@ def with_scores(
         keys = pd.MultiIndex.from_frame(results[["method", "repeat", "fold"]])
         results = results.assign(log_loss=losses.reindex(keys).to_numpy())
     return results, scores
+
+
+def near_perfect(results: pd.DataFrame) -> tuple[str, str, float] | None:
+    """A method, score and mean that are so good that a leak is a likely cause."""
+    means = mean_scores(results)
+    for score, limit in NEAR_PERFECT.items():
+        if means[score].max() >= limit:
+            return str(means[score].idxmax()), score, means[score].max()
+    return None
 
 
 def _failures(errors: pd.Series) -> str:

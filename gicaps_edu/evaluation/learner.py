@@ -292,10 +292,11 @@ class Learner(ClassifierMixin, BaseEstimator):
         """Fit `steps_`. Gives the model's rows, their labels and, if known, origins."""
         steps, model = models.split(whole)
         sampler, origins = sampler_of(self.method, self.seed), None
-        if models.names_columns(sampler):  # so it must come before any preparation
+        if comes_first := models.names_columns(sampler):  # before any preparation
             X, y, origins = self._resample_table(sampler, Preparation(X), X, y, True)
-            sampler = prepared = None
-        self._add(prepared := prepared or prepare(whole, X, y, self.scale))
+        if comes_first or prepared is None:
+            prepared = prepare(whole, X, y, self.scale)
+        self._add(prepared)
         table, last = prepared.table, prepared.preparation
 
         own_columns = models.reads_columns(model, table)
@@ -306,7 +307,7 @@ class Learner(ClassifierMixin, BaseEstimator):
         # GICaPS keeps text out of its distances, and a model's own folds need origins.
         mixed = not all(kind.is_number for kind in last.kinds)
         traced = hasattr(model, "cv") or (mixed and isinstance(sampler, TableSampler))
-        if not sampler:
+        if comes_first or not sampler:
             rows = end.transform(table) if own_columns else prepared.rows
         elif own_columns or traced:
             scale = self.scale and not steps

@@ -6,7 +6,6 @@ is a fitted step, with `transform` for rows and `names` for the columns that com
 
 import re
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import pairwise
 from typing import Any, Self, TypeAlias
 
@@ -54,7 +53,10 @@ class Preparation:
         whole = np.all(np.isnan(numbers) | (numbers == np.rint(numbers)), axis=0)
         for j in self._places[whole]:
             self.kinds[j] = Kind.WHOLE if self.kinds[j].is_number else Kind.DATE
-        self.medians = np.array(list(map(_median, numbers.T, self.counts)))
+        # Of counts and flags the lower middle value, since half a smoker is impossible.
+        frame = pd.DataFrame(numbers)
+        lower = frame.loc[:, self.counts].quantile(interpolation="lower")
+        self.medians = frame.median().mask(self.counts, lower).fillna(0).to_numpy()
         self.centres, self.spreads = np.zeros(len(whole)), np.ones(len(whole))
         if scale and numbers.size:
             scaler = StandardScaler().fit(np.asfortranarray(self._imputed(numbers)))
@@ -242,19 +244,14 @@ class Prepared:
         rows, ours = np.array(rows, dtype=float), self.preparation
         for start, stop in pairwise(ours.edges):
             rows[:, start:stop] = np.eye(stop - start)[rows[:, start:stop].argmax(1)]
-        is_flag, low, high = self._flags
+        low, high = self.rows.min(axis=0), self.rows.max(axis=0)
+        is_flag = np.all((self.rows == low) | (self.rows == high), axis=0)
+        low, high = low[is_flag], high[is_flag]
         rows[:, is_flag] = np.where(rows[:, is_flag] > (low + high) / 2, high, low)
         at = np.flatnonzero(ours.counts)
         centre, spread = ours.centres[at], ours.spreads[at]
         rows[:, at] = (np.rint(rows[:, at] * spread + centre) - centre) / spread
         return rows
-
-    @cached_property
-    def _flags(self) -> tuple[Mask, Points, Points]:
-        """Which columns have just two values, and what those are."""
-        low, high = self.rows.min(axis=0), self.rows.max(axis=0)
-        is_flag = np.all((self.rows == low) | (self.rows == high), axis=0)
-        return is_flag, low[is_flag], high[is_flag]
 
 
 def prepare(model: Any, X: pd.DataFrame, y: np.ndarray, scale: bool = True) -> Prepared:
@@ -293,15 +290,6 @@ def _kind(dtype: Any) -> Kind:
     if dtype.kind in "biuf":
         return Kind.FLOAT
     return Kind.DATE if dtype.kind in "mM" else Kind.TEXT
-
-
-def _median(values: Points, is_count: bool) -> float:
-    """Of counts and flags the lower middle value, since half a smoker is impossible."""
-    present = np.sort(values[~np.isnan(values)])
-    if not len(present):
-        return 0.0
-    low, high = present[(len(present) - 1) // 2], present[len(present) // 2]
-    return low if is_count else (low + high) / 2
 
 
 def _commonest(column: pd.Series, most: int) -> pd.Index:

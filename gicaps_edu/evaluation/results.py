@@ -9,7 +9,6 @@ from gicaps_edu.evaluation.goals import Goal
 from gicaps_edu.evaluation.study import Fingerprints
 
 KEY = "gicaps_edu"
-NEAR_PERFECT = {"average_precision": 0.98, "f1": 0.95}
 
 
 @dataclass(eq=False, repr=False)
@@ -56,14 +55,3 @@ def run_of(results: pd.DataFrame) -> Run:
             "pickle."
         )
     return run
-
-
-def near_perfect(results: pd.DataFrame) -> tuple[str, str, float] | None:
-    """A method, score and mean that are so good that a leak is a likely cause."""
-    for score, limit in NEAR_PERFECT.items():
-        means = results.groupby("method", sort=False)[score].agg(
-            lambda folds: folds.mean(skipna=False)
-        )
-        if means.max() >= limit:
-            return str(means.idxmax()), score, means.max()
-    return None

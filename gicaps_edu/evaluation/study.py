@@ -18,6 +18,7 @@ from gicaps_edu._intake.schema import Schema, only_used
 from gicaps_edu._intake.splitting import Split, SplitRule, split_rule
 from gicaps_edu._intake.wording import listing
 from gicaps_edu._types import Indices, Mask
+from gicaps_edu.evaluation import models
 from gicaps_edu.evaluation.goals import Goal
 from gicaps_edu.evaluation.preparation import categories_used
 
@@ -129,17 +130,9 @@ class Study:
 
 
 def new_study(
-    X: Any,
-    y: Any,
-    groups: Any = None,
-    order: Any = None,
-    keep: Any = (),
-    raw: bool = False,
+    X: Any, y: Any, model: Any, methods: list, groups: Any, order: Any
 ) -> Study:
-    """Read X and y. A column that gives the groups or the order is no feature.
-
-    With `raw`, for a model that has learnt already, blanks in tick boxes stay missing.
-    """
+    """Read X and y. A column that gives the groups or the order is no feature."""
     table = as_frame(X)
     labels = Labels(y, len(table))
     refuse_shuffled(X, y)
@@ -152,8 +145,9 @@ def new_study(
     if count_synthetic(table):  # saved with no group or time, and never tested
         options = {k: None if np.any(pd.isna(v)) else v for k, v in options.items()}
     groups, order = options.values()
+    keep = models.columns_used(model, methods, table.columns)
     schema = schema_of(table, y, labels.codes, roles, keep, groups is not None)
-    if raw:
+    if models.is_fitted(model):  # it has learnt already, so blank ticks stay missing
         ticks = (c for c in schema if c.kind is Kind.TICK and c.name in table)
         blank = (c for c in ticks if table[c.name].hasnans)
         schema = schema.amended(*(c._replace(kind=Kind.FLAG) for c in blank))

@@ -62,3 +62,17 @@ def test_dates_flags_and_numbers_of_any_dtype_are_numbers(column, step):
     values = Preparation(table).columns(table).to_numpy()
     assert values.dtype == float and np.isnan(values[1, 0])
     assert values[2, 0] - values[0, 0] == step
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_imputed_median_is_a_possible_value():
+    table = pd.DataFrame(
+        {
+            "dose": [0.5, 1.5, 2.5, 9.5, np.nan],
+            "visits": [1, 2, 5, 9, np.nan],
+            "smokes": [0, 0, 1, 1, np.nan],
+            "unknown": np.nan,
+        }
+    )
+    imputed = Preparation(table, scale=False).transform(table)[-1]
+    assert imputed.tolist() == [2, 2, 0, 0]
