@@ -41,6 +41,7 @@ def test_start_keeps_a_learners_work_and_says_so(tmp_path, capsys):
 
 
 @pytest.mark.parametrize("command", [["start", "--no-launch"], ["figures"]])
+@pytest.mark.slow
 def test_a_file_in_place_of_the_folder_gets_a_message(tmp_path, capsys, command):
     file = tmp_path / "notes.txt"
     file.write_text("mine", encoding="utf-8")

@@ -207,6 +207,7 @@ def test_an_answer_shows_only_a_neutral_line_and_a_shut_fold(name):
         assert shown(cell)
 
 
+@pytest.mark.slow
 def test_nbval_fails_on_a_changed_number_even_if_hidden_and_on_a_failed_claim(tmp_path):
     sources = [
         "import pandas as pd\nfrom gicaps_edu.lesson import claim, hidden_answer",

@@ -169,6 +169,7 @@ def file(tmp_path):
     return str(tmp_path / "t.csv")
 
 
+@pytest.mark.slow
 def test_the_command_draws_a_files_numeric_columns(file, tmp_path, capsys):
     (tmp_path / "smote-three-draws.png").write_bytes(b"earlier")
     options = ["--data", file, "--label", "ill", "--format", "svg", "--width", "16"]

@@ -7,7 +7,7 @@ from checks.rerun import Change, vary
 from gicaps_edu.measures import centre_share
 from gicaps_edu.simulation import Scenario
 
-QUICK = {"n_runs = 200": "n_runs = 20"}
+QUICK = {"n_runs = 400": "n_runs = 20"}
 
 
 def position(run, value):

@@ -129,7 +129,7 @@ def _scale(ax: Axes, table: pd.DataFrame, measure: str) -> None:
     low, high = np.fmin(table["low"].min(), 0), np.fmax(table["high"].max(), 0)
     room = 0.08 * (high - low) or 1
     ax.set_xlim(low - room, high + room)
-    ax.axvline(0, color=FAINT, lw=1, zorder=0)
+    ax.vlines(0, *ax.get_ylim(), color=FAINT, lw=1, zorder=0)
     n_ticks = 2 + 6 // len(ax.figure.axes)
     ax.xaxis.set_major_locator(MaxNLocator(n_ticks, steps=[1, 2, 5, 10]))
     if measure in SHARES or measure.endswith("share"):

@@ -90,6 +90,7 @@ def test_predictions_follow_the_probability_of_the_rare_class(fitted):
     )
 
 
+@pytest.mark.slow
 def test_a_saved_model_works_in_a_new_process(fitted, tmp_path):
     X = clinic(seed=1)[0]
     X.to_pickle(tmp_path / "rows.pkl")

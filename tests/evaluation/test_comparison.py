@@ -306,6 +306,7 @@ def test_a_study_too_large_for_memory_is_refused():
         compare(np.zeros((len(y), 20)), y)
 
 
+@pytest.mark.slow
 def test_dask_runs_the_folds_and_gives_the_same_results():
     distributed = pytest.importorskip("distributed", reason="needs the dask extra")
     X, y = untidy()

@@ -59,6 +59,7 @@ class Watched(SMOTENC):
 @pytest.mark.parametrize(
     ("named", "model"), [([0], None), (["ward"], PIPE), ([0], SEARCH)]
 )
+@pytest.mark.slow
 def test_a_sampler_that_names_columns_sees_the_users(named, model):
     results = quick(model=model, samplers={"NC": Watched(named, k_neighbors=3)})
     assert list(Watched.seen) == list(X)
@@ -100,6 +101,7 @@ def test_text_and_dates_stay_out_of_the_distances_of_gicaps():
         ),
     ],
 )
+@pytest.mark.slow
 def test_a_baseline_with_a_remedy_inside_is_not_called_no_resampling(make, remedy):
     with pytest.warns(UserWarning, match=f"already treats the imbalance: .*{remedy}"):
         results = quick(model=make(), methods=["No resampling", "Class weights"])

@@ -45,7 +45,7 @@ WRONG = [
     ("beyond_v", "a", "in a's V"),
     ("where_is_the_foot", 12, "divide"),
     ("height", lambda a, b, t: abs(t[1] - a[1]), "Find the projected point"),
-    ("words_against_code", [3, 1], "accepts t too"),
+    ("words_against_code", [3, 1], "t is an intruder"),
     ("words_against_code", [12, 1], "between a and b"),
     ("words_against_code", [5, 20, 0], "one point"),
 ]

@@ -33,6 +33,7 @@ def test_imbalanced_learns_checks_of_parameters_and_names(sampler):
     estimator_checks.check_dataframe_column_names_consistency(name, sampler)
 
 
+@pytest.mark.slow
 def test_grid_search_in_two_processes_with_seven_ill_rows(X, y):
     y[19] = "ill"
     pipeline = make_pipeline(

@@ -130,6 +130,7 @@ def test_segments_and_lands_move_with_the_data(n_features, land):
     assert_allclose(new_there, 250 * new_here @ turn + 1e4)
 
 
+@pytest.mark.slow
 def test_over_1000_draws_it_avoids_the_overlap_and_spreads_more_evenly():
     results = []
     for seed in range(1000):

@@ -93,7 +93,7 @@ def test_a_bad_run_is_counted_reported_and_left_empty(sampler, report):
 
 def test_a_samplers_warnings_come_once_and_its_measures_stay():
     with pytest.warns(UserWarning, match="warned in 3 of 3.*round to 0") as caught:
-        results = simulate({"Article": articles_gicaps}, Scenario(40), 3, ["drift"])
+        results = simulate({"Article": articles_gicaps}, Scenario(35), 3, ["drift"])
     assert len(caught) == 1 and results["drift"].notna().all()
 
 
