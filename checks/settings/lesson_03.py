@@ -2,13 +2,13 @@
 
 from checks.rerun import Change, vary
 
-QUICK = {
+ALL_RUNS_OF_BIAS = {
     "drift_draws(1000": "drift_draws(30",
     "drift_draws(60": "drift_draws(6",
     "n_runs=300": "n_runs=30",
     "scenario, 50,": "scenario, 5,",
-    "scenario, 60,": "scenario, 10,",
 }
+QUICK = ALL_RUNS_OF_BIAS | {"scenario, 60,": "scenario, 10,"}
 
 
 def unpicked(run, _):
@@ -28,6 +28,6 @@ def strengthened(run, true_r):
 CHANGES = [
     *vary("scenes(seed=None)", "scenes({})", [0, 2, 4, 15, 39], unpicked, QUICK),
     *vary("[2, 3, 10, 30]", "{}", [[3, 5, 50], [20, 4], [2, 100]], dimensions, QUICK),
-    *vary("true_r = 0.6", "true_r = {}", [0, 0.4, 0.9], strengthened, QUICK),
+    *vary("true_r = 0.6", "true_r = {}", [0, 0.4, 0.9], strengthened, ALL_RUNS_OF_BIAS),
     Change({'shape="uniform"': 'shape="gaussian"'} | QUICK, ("drift alone is no",)),
 ]

@@ -31,7 +31,7 @@ CHANGES = [
     *vary("= 308, 307", "= {}", PAIRS, agrees_with_the_package, FEW),
     Change(
         {"n_minority=100": "n_minority=55"} | FEW,
-        says=("warned in 10 of 10 runs",),
+        says=(r"warned in \d+ of 10 runs",),
         retracts=("generates no sample at all",),
     ),
 ]

@@ -122,8 +122,8 @@ EXERCISES: list[Exercise] = [
         solution="""
             # Ten samples among 90 segments leave every Nv under a half, which rounds
             # to 0. With many segments this happens for a large H too.
-            H = 10
-            check("no_points_at_all", H)
+            answer = 10
+            check("no_points_at_all", answer)
         """,
         judge=_judge_no_points,
         hint="Give H as one whole number.",
