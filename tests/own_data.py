@@ -171,6 +171,11 @@ def check_balanced(made, saved, rows):
     added = balanced.pop("invented")
     for part in (balanced, test) if made.ticks else ():
         assert made.ticks[0] in part.pop("rules for read_table")[0]
+    if made.groups:  # they are saved too, so that the file is safe to read again
+        for part, held in zip((balanced, test), rows, strict=True):
+            assert part.pop("groups column")[0] == made.groups
+            ids = part.pop(made.groups)[: len(held)]
+            assert ids.tolist() == made.table[made.groups][held].tolist()
     assert list(balanced) == list(test) == list(made.table.columns.drop(made.ids))
     assert balanced[made.label].value_counts().nunique() == 1
     check_possible(made, balanced[added].iloc[:, :-1])
