@@ -21,7 +21,6 @@ dependencies:
   - openpyxl>=3.1
   - pandas>=2.2.3
   - pypdf>=5
-  - python-calamine>=0.6
   - scikit-learn>=1.6.1
   - scipy>=1.15
   - seaborn>=0.13.2
@@ -41,5 +40,6 @@ dependencies:
   - pip:
       - latex2mathml>=3.77
       - matplotlib-fontja>=1.1
+      - python-calamine>=0.12
       - hatchling>=1.27
       - --editable .

@@ -106,9 +106,6 @@ def test_each_way_of_saving_gives_the_same_table(convert, tmp_path, way):
     assert_frame_equal(X, TABLE.astype({"day": "datetime64[us]"}), check_exact=True)
     assert y.tolist() == LABELS
     assert source_lines(X)[:3].tolist() == [4, 5, 6]
-    if way == "xls":  # a limit that the manual states
-        assert np.isnan(read_table(broken, "診断", skip_lines=total)[0].iloc[0, 1])
-        return
     with pytest.raises(ValueError, match="'#DIV/0!' on line 4"):
         read_table(broken, "診断", skip_lines=[total])
 

@@ -3,7 +3,6 @@
 import datetime
 import re
 from collections.abc import Collection, Iterator
-from contextlib import closing
 from io import BytesIO
 from itertools import islice
 from pathlib import Path
@@ -32,6 +31,9 @@ FORMULA = re.compile(
     rb"(?:<v>([^<]*)</v>|<v ?/>)?\s*</c>"
 )
 ODS_NO_RESULT = re.compile(rb"(<table:table-cell(?![^>]*value)[^>]*:formula=[^>]*)/>")
+ODS_MARKED = (
+    rf'\1 office:value-type="string" office:string-value="{NO_RESULT}"/>'.encode()
+)
 ODS_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 Merged: TypeAlias = tuple[tuple[int, int], tuple[int, int]]  # two corners' row, column
@@ -45,18 +47,23 @@ class Sheet:
     def __init__(
         self, path: Path, sought: list[str], name: str | None, skip: Collection[int]
     ) -> None:
-        from python_calamine import CalamineError, CalamineWorkbook
+        from python_calamine import CalamineError, CalamineWorkbook, CellError
 
+        is_ods = path.suffix.lower() == ".ods"
         try:
-            with closing(CalamineWorkbook.from_filelike(_patched(path))) as book:
-                sheet = _choose(book, sought, name)
-            merged = sheet.merged_cell_ranges or list(_merged_in_ods(path, sheet.name))
+            with CalamineWorkbook.from_filelike(_patched(path)) as book:
+                sheet = _choose(book, sought, name, is_ods)
+            merged = list(
+                _merged_in_ods(path, sheet.name) if is_ods else sheet.merged_cell_ranges
+            )
         except (CalamineError, BadZipFile, ZlibError, KeyError, ParseError) as error:
             raise ValueError(
                 "This is not a readable workbook: it may be damaged, or have a "
                 "password. Save it as .xlsx or CSV."
             ) from error
-        self.cells = np.array(sheet.to_python(skip_empty_area=False), object, ndmin=2)
+        rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+        rows = [[c.value if type(c) is CellError else c for c in row] for row in rows]
+        self.cells = np.array(rows, object, ndmin=2)
         _fill_down(self.cells, merged)
         self.cells[[line - 1 for line in skip if line <= len(self.cells)]] = ""
         self.uncomputed = np.argwhere(self.cells == NO_RESULT)
@@ -95,14 +102,14 @@ class Sheet:
         return table[~empty], {}
 
 
-def _choose(book: Any, sought: list[str], name: str | None) -> Any:
+def _choose(book: Any, sought: list[str], name: str | None, is_ods: bool) -> Any:
     from python_calamine import SheetTypeEnum
 
     names = [s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
     best: list = []
     best_fit = False, False
     for one in (one for one in names if name is None or plain(one) == plain(name)):
-        sheet = book.get_sheet_by_name(one)
+        sheet = book.get_sheet_by_name(one, load_merged_cells=not is_ods)
         rows = _top(sheet.to_python(skip_empty_area=False, nrows=10 * TOP), 1).values()
         fit = any(holds(row, sought) for row in rows), bool(rows)
         if fit > best_fit or not best:
@@ -148,10 +155,7 @@ def _cell(cell: Any) -> str | float:
 
 
 def _patched(path: Path) -> BytesIO:
-    """The workbook, with text in the cells that calamine would read as empty.
-
-    Those are errors such as #DIV/0!, and formulas that have no saved result.
-    """
+    """The workbook, with a mark in each formula that has no saved result."""
     if not is_zipfile(path):
         return BytesIO(path.read_bytes())
     with ZipFile(path) as archive:
@@ -160,7 +164,7 @@ def _patched(path: Path) -> BytesIO:
         changed = {}
         for name in archive.namelist():
             if name == "content.xml":
-                patched = _patched_ods(xml := archive.read(name))
+                patched = ODS_NO_RESULT.sub(ODS_MARKED, xml := archive.read(name))
             elif re.fullmatch(r"xl/worksheets/[^/]*\.xml", name):
                 _refuse_far_cells(xml := archive.read(name))
                 patched = _patched_xlsx(xml, archive.read("xl/workbook.xml"))
@@ -183,25 +187,16 @@ def _patched_xlsx(xml: bytes, workbook: bytes) -> bytes:
         attributes = re.sub(rb'\bt="\w+"', b"", cell[1])
         return b'<c %b t="str"><v>%b</v></c>' % (attributes, NO_RESULT.encode())
 
-    if b"</f>" in xml:
-        # Some libraries store 0 for every formula, and ask for a recalculation.
-        zeros = (cell[2] == b"0" for cell in FORMULA.finditer(xml))
-        all_zero = b'fullCalcOnLoad="1"' in workbook and all(zeros)
-        xml = FORMULA.sub(marked, xml)
-    return re.sub(rb' t="e"(?=[^<>]*>)', b' t="str"', xml)
-
-
-def _patched_ods(xml: bytes) -> bytes:
-    if b":formula=" in xml:
-        text = f' office:value-type="string" office:string-value="{NO_RESULT}"/>'
-        xml = ODS_NO_RESULT.sub(rb"\1" + text.encode(), xml)
-    return xml.replace(b' office:string-value="" calcext:value-type="error"', b"")
+    if b"</f>" not in xml:
+        return xml
+    # Some libraries store 0 for every formula, and ask for a recalculation.
+    zeros = (cell[2] == b"0" for cell in FORMULA.finditer(xml))
+    all_zero = b'fullCalcOnLoad="1"' in workbook and all(zeros)
+    return FORMULA.sub(marked, xml)
 
 
 def _merged_in_ods(path: Path, name: str) -> Iterator[Merged]:
     """calamine finds the merged cells of Excel's formats only."""
-    if path.suffix.lower() != ".ods":
-        return
     with ZipFile(path) as archive:
         xml = archive.read("content.xml")
     if not re.search(rb'rows-spanned="(?!1")', xml):
