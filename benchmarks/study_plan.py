@@ -24,6 +24,7 @@ from sklearn.utils import check_array
 
 from gicaps_edu import GICaPS
 from gicaps_edu._intake.splitting import SplitRule
+from gicaps_edu._seeding import seeded
 from gicaps_edu.evaluation.goals import best_threshold
 from gicaps_edu.evaluation.learner import (
     BAGGING,
@@ -140,14 +141,6 @@ def folds(X: np.ndarray, y: np.ndarray, n_splits: int, seed: int) -> list[tuple]
     if combinations < len(X):
         cases = np.arange(len(X))
     return SplitRule(None, cases, cases).folds(y, n_splits, seed)
-
-
-def seeded(estimator: Any, seed: int) -> Any:
-    """A fresh copy, with this seed if it takes one and has none."""
-    copy = clone(estimator, safe=False)
-    if getattr(copy, "random_state", 0) is None:
-        copy.random_state = seed
-    return copy
 
 
 class Fold:

@@ -314,8 +314,7 @@ class Learner(ClassifierMixin, BaseEstimator):
             table, y, origins = self._resample_table(sampler, last, table, y, scale)
             rows = end.transform(table)
         else:
-            rows, y = sampler.fit_resample(prepared.rows.copy(), y)
-            rows, y = prepared.snap(rows), np.asarray(y)
+            rows, y = prepared.resampled(sampler, y)
             self.notes_.append(getattr(sampler, "note_", ""))
         self.steps_.append(end)
         return rows, y, origins

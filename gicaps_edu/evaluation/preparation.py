@@ -17,7 +17,7 @@ from sklearn.base import clone
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from gicaps_edu._intake.columns import Kind, as_floats, check_values
+from gicaps_edu._intake.columns import Kind, as_floats, check_values, spreads
 from gicaps_edu._intake.limits import MAX_CATEGORIES, MAX_VALUE, check_size
 from gicaps_edu._intake.schema import as_text
 from gicaps_edu._types import Indices, Mask, Points
@@ -235,6 +235,14 @@ class Prepared:
     def take(self, rows: Indices) -> Self:
         """Some of the rows, prepared as all of them were."""
         return replace(self, table=self.table.iloc[rows], rows=self.rows[rows])
+
+    def resampled(self, sampler: Any, y: np.ndarray) -> tuple[Points, np.ndarray]:
+        """The sampler's rows and labels. Wild values do not set its scale."""
+        scaled = np.flatnonzero(self.preparation.spreads != 1)
+        unit, spread = np.ones(self.rows.shape[1]), spreads(self.rows[:, scaled])
+        unit[scaled] = np.where(spread < 0.1, spread, 1)  # the others are near 1
+        rows, y = sampler.fit_resample(self.rows / unit, y)
+        return self.snap(rows * unit), np.asarray(y)
 
     def snap(self, rows: Points) -> Points:
         """Give resampled rows whole counts and flags, and one category of each text.

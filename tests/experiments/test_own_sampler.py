@@ -4,7 +4,11 @@ import re
 import sys
 from functools import partial
 
+import numpy as np
 import pytest
+from imblearn.over_sampling import SMOTE
+from imblearn.pipeline import make_pipeline
+from imblearn.under_sampling import RandomUnderSampler
 from scipy import stats
 
 from benchmarks import own_sampler, study
@@ -80,6 +84,26 @@ def test_doing_nothing_ties_with_no_resampling_and_a_failure_is_named(command):
     assert len(re.findall(r"No resampling +\+0\.000 ", printed)) == 2
     assert "on 2 problems in 2 families" in printed and "failed on 1 of 3" in printed
     assert "RuntimeError: Too few features\n  on haberman" in printed
+
+
+class PlainNoise:
+    random_state = None
+
+    def fit_resample(self, X, y):
+        return np.random.default_rng(self.random_state).normal(X), y
+
+
+@pytest.mark.parametrize(
+    "sampler",
+    [PlainNoise(), make_pipeline(SMOTE(sampling_strategy=0.5), RandomUnderSampler())],
+)
+def test_a_sampler_without_a_seed_gets_the_folds(sampler):
+    X, y = np.random.default_rng(0).normal(size=(120, 3)), np.arange(120) % 6 == 0
+    split = np.arange(100), np.arange(100, 120)
+    first, again, other = (
+        plan.Fold(X, y, split, seed).resampled(sampler)[0] for seed in (1, 1, 2)
+    )
+    assert np.array_equal(first, again) and not np.array_equal(first, other)
 
 
 def test_it_resumes_until_the_code_changes(command):

@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from imblearn.over_sampling import SMOTE
+from sklearn.linear_model import LogisticRegression
 
 from gicaps_edu import GICaPS, RemedyClassifier, compare, load_dataset, read_table
 from gicaps_edu._intake.columns import spreads
 from gicaps_edu.datasets import DATASETS
+from gicaps_edu.evaluation.learner import Learner
 from gicaps_edu.sampling import OnTable
 from gicaps_edu.tables import find_problems, tidy
 
@@ -295,6 +297,24 @@ def test_a_wild_value_does_not_set_a_samplers_scale(sampler, n_wild):
     table.loc[: n_wild - 1, "a"] = 9999
     new = sampler.fit_resample(table, rare)[0][660:]
     assert len(new) == 540 and not new["a"].between(0.6, 1.4).any()
+
+
+@pytest.mark.parametrize("method", ["SMOTE", "GICaPS"])
+def test_a_wild_value_does_not_set_a_samplers_scale_inside_a_model(method):
+    class Recorder(LogisticRegression):
+        def fit(self, X, y):
+            Recorder.a = X[:, 0]
+            return super().fit(X, y)
+
+    rng = np.random.default_rng(0)
+    rare = np.arange(660) >= 600
+    table = pd.DataFrame(rng.normal(1, 0.2, (660, 2)), columns=["a", "b"])
+    table.loc[rare, "a"] += np.resize([-1.5, 1.5], 60)
+    table.loc[0, "a"] = 9999
+    Learner(Recorder(), method).fit(table, rare)
+    a = Recorder.a * table["a"].std(ddof=0) + table["a"].mean()
+    np.testing.assert_allclose(a[:660], table["a"])
+    assert len(a) == 1200 and not np.any(np.abs(a[660:] - 1) < 0.4)
 
 
 @pytest.mark.parametrize("name", DATASETS)
