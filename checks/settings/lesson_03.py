@@ -7,6 +7,8 @@ ALL_RUNS_OF_BIAS = {
     "drift_draws(60": "drift_draws(6",
     "n_runs=300": "n_runs=30",
     "scenario, 50,": "scenario, 5,",
+    "300, [pairs_that_grew]": "10, [pairs_that_grew]",
+    "150, [change_in_r]": "10, [change_in_r]",
 }
 QUICK = ALL_RUNS_OF_BIAS | {"scenario, 60,": "scenario, 10,"}
 

@@ -139,9 +139,9 @@ def overlap_trial(
     return OverlapTrial(scene, majority_high, new, results)
 
 
-def two_islands(seed: int) -> article.Scene:
-    """A minority of two groups of 15, with empty space between them."""
+def two_islands(seed: int, size: int = 15) -> article.Scene:
+    """A minority of two groups of this size, with empty space between them."""
     rng = np.random.default_rng(seed)
     majority = rng.uniform([0, 0], [500, 120], size=(N_MAJORITY, 2))
-    minority = rng.normal(np.repeat([[110, 410], [390, 410]], 15, axis=0), 25)
+    minority = rng.normal(np.repeat([[110, 410], [390, 410]], size, axis=0), 25)
     return article.Scene(*as_table(minority, majority), seed)
