@@ -139,9 +139,10 @@ def overlap_trial(
     return OverlapTrial(scene, majority_high, new, results)
 
 
-def two_islands(seed: int, size: int = 15) -> article.Scene:
-    """A minority of two groups of this size, with empty space between them."""
+def two_islands(seed: int, size: int = 15, divided: bool = False) -> article.Scene:
+    """A minority of two groups, with the majority below or, if `divided`, between."""
     rng = np.random.default_rng(seed)
-    majority = rng.uniform([0, 0], [500, 120], size=(N_MAJORITY, 2))
+    low, high = ([200, 0], [300, 500]) if divided else ([0, 0], [500, 120])
+    majority = rng.uniform(low, high, size=(N_MAJORITY, 2))
     minority = rng.normal(np.repeat([[110, 410], [390, 410]], size, axis=0), 25)
     return article.Scene(*as_table(minority, majority), seed)

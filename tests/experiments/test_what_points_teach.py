@@ -2,6 +2,7 @@
 
 import numpy as np
 from imblearn.under_sampling import RandomUnderSampler
+from scipy.spatial.distance import cdist
 from scipy.stats import ttest_1samp
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import roc_auc_score
@@ -11,6 +12,7 @@ from gicaps_edu.experiments.boundary import learn
 from gicaps_edu.experiments.undersampling import coverage, town_and_villages
 from gicaps_edu.measures import fill_hull
 from gicaps_edu.sampling import smote
+from gicaps_edu.simulation import Scenario
 
 SEEDS = range(30)
 
@@ -115,3 +117,17 @@ def test_lesson_11_without_its_no_mans_land_gicaps_finds_more_of_the_overlap():
     assert clearly_above(
         recalls("k-NN", blind, 12) - recalls("k-NN", "GICaPS", 12), 0.03
     )
+
+
+def test_lesson_6_a_far_outlier_gets_more_samples_from_gicaps_than_from_smote():
+    for size in 10, 30:
+        excess = []
+        for seed in range(10):
+            X, y = Scenario(size, majority_high=300).draw(seed)
+            X[-1] = 900
+            real = X[y == article.MINORITY]
+            ours = GICaPS(random_state=seed).fit_resample(X, y)[0][len(X) :]
+            theirs = smote(real, len(ours), seed=seed).points
+            nearest = [cdist(new, real).argmin(axis=1) for new in (ours, theirs)]
+            excess.append(np.subtract(*np.mean(np.equal(nearest, size - 1), axis=1)))
+        assert clearly_above(excess, 0.02)
