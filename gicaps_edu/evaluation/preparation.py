@@ -6,6 +6,7 @@ is a fitted step, with `transform` for rows and `names` for the columns that com
 
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, Self, TypeAlias
 
@@ -20,7 +21,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from gicaps_edu._intake.columns import Kind, as_floats, check_values, spreads
 from gicaps_edu._intake.limits import MAX_CATEGORIES, MAX_VALUE, check_size
 from gicaps_edu._intake.schema import as_text
-from gicaps_edu._types import Indices, Mask, Points
+from gicaps_edu._types import Floats, Indices, Mask, Points
 from gicaps_edu.evaluation import models
 
 MAX_OWN_CATEGORIES = 255  # as many as HistGradientBoostingClassifier takes
@@ -236,20 +237,26 @@ class Prepared:
         """Some of the rows, prepared as all of them were."""
         return replace(self, table=self.table.iloc[rows], rows=self.rows[rows])
 
+    @cached_property
+    def units(self) -> Floats:
+        """A sampler's unit for each column: 1, unless wild values set our scale."""
+        is_scaled = self.preparation.spreads != 1
+        spread = spreads(self.rows[:, : len(is_scaled)])
+        units = np.where(is_scaled & (spread < 0.1), spread, 1)
+        return np.r_[units, np.ones(self.rows.shape[1] - len(units))]
+
     def resampled(self, sampler: Any, y: np.ndarray) -> tuple[Points, np.ndarray]:
-        """The sampler's rows and labels. Wild values do not set its scale."""
-        scaled = np.flatnonzero(self.preparation.spreads != 1)
-        unit, spread = np.ones(self.rows.shape[1]), spreads(self.rows[:, scaled])
-        unit[scaled] = np.where(spread < 0.1, spread, 1)  # the others are near 1
-        rows, y = sampler.fit_resample(self.rows / unit, y)
-        return self.snap(rows * unit), np.asarray(y)
+        """The sampler's rows and labels."""
+        rows, y = sampler.fit_resample(self.rows / self.units, y)
+        return self.snap(np.asarray(rows) * self.units), np.asarray(y)
 
     def snap(self, rows: Points) -> Points:
         """Give resampled rows whole counts and flags, and one category of each text.
 
         For a row between two parents, its flags and categories are the nearer one's.
+        It changes `rows`, since a copy of a large table takes time.
         """
-        rows, ours = np.array(rows, dtype=float), self.preparation
+        ours = self.preparation
         for start, stop in pairwise(ours.edges):
             rows[:, start:stop] = np.eye(stop - start)[rows[:, start:stop].argmax(1)]
         low, high = self.rows.min(axis=0), self.rows.max(axis=0)

@@ -26,8 +26,9 @@ def test_a_midpoint_gets_exactly_one_category():
     rows = prepare(LogisticRegression(), table, None)
     a, b = rows.rows[:2]
     new = a + np.array([[0.2], [0.5], [0.8]]) * (b - a)
-    assert rows.snap(new)[:, 1:].tolist() == [[1, 0], [1, 0], [0, 1]]
-    assert np.array_equal(rows.snap(new)[:, 0], new[:, 0])
+    snapped = rows.snap(new.copy())
+    assert snapped[:, 1:].tolist() == [[1, 0], [1, 0], [0, 1]]
+    assert np.array_equal(snapped[:, 0], new[:, 0])
 
 
 def test_many_categories_make_few_columns():
