@@ -188,6 +188,7 @@ def _stratify(
             for part, share in enumerate(shares)
         )
         parts = []
+        # Two long lists are quicker to make than a short one for each unit.
         for own, total in zip(*weights[waiting].T.tolist(), strict=True):
             of_class, of_all, part = queue[0]
             fuller = of_class + own / shares[part], of_all + total / shares[part], part

@@ -24,7 +24,14 @@ AXIS_LABELS = {
     "error_of_r": "Error of r",
     "change_in_r": "Change in r",
 }
-SHARES = {"overlap", "recall", "precision", "average precision"}
+SHARES = {
+    "overlap",
+    "intrusion",
+    "intrusion_without_parents",
+    "recall",
+    "precision",
+    "average precision",
+}
 METHOD_ROLES = {
     "SMOTE": "smote",
     "Recipe": "recipe",
@@ -132,7 +139,7 @@ def _scale(ax: Axes, table: pd.DataFrame, measure: str) -> None:
     ax.vlines(0, *ax.get_ylim(), color=FAINT, lw=1, zorder=0)
     n_ticks = 2 + 6 // len(ax.figure.axes)
     ax.xaxis.set_major_locator(MaxNLocator(n_ticks, steps=[1, 2, 5, 10]))
-    if measure in SHARES or measure.endswith("share") or "intrusion" in measure:
+    if measure in SHARES or measure.endswith("share"):
         ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
 
 

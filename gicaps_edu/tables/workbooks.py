@@ -31,9 +31,6 @@ FORMULA = re.compile(
     rb"(?:<v>([^<]*)</v>|<v ?/>)?\s*</c>"
 )
 ODS_NO_RESULT = re.compile(rb"(<table:table-cell(?![^>]*value)[^>]*:formula=[^>]*)/>")
-ODS_MARKED = (
-    rf'\1 office:value-type="string" office:string-value="{NO_RESULT}"/>'.encode()
-)
 ODS_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 Merged: TypeAlias = tuple[tuple[int, int], tuple[int, int]]  # two corners' row, column
@@ -164,7 +161,7 @@ def _patched(path: Path) -> BytesIO:
         changed = {}
         for name in archive.namelist():
             if name == "content.xml":
-                patched = ODS_NO_RESULT.sub(ODS_MARKED, xml := archive.read(name))
+                patched = _patched_ods(xml := archive.read(name))
             elif re.fullmatch(r"xl/worksheets/[^/]*\.xml", name):
                 _refuse_far_cells(xml := archive.read(name))
                 patched = _patched_xlsx(xml, archive.read("xl/workbook.xml"))
@@ -193,6 +190,13 @@ def _patched_xlsx(xml: bytes, workbook: bytes) -> bytes:
     zeros = (cell[2] == b"0" for cell in FORMULA.finditer(xml))
     all_zero = b'fullCalcOnLoad="1"' in workbook and all(zeros)
     return FORMULA.sub(marked, xml)
+
+
+def _patched_ods(xml: bytes) -> bytes:
+    if b":formula=" not in xml:
+        return xml
+    text = f' office:value-type="string" office:string-value="{NO_RESULT}"/>'
+    return ODS_NO_RESULT.sub(rb"\1" + text.encode(), xml)
 
 
 def _merged_in_ods(path: Path, name: str) -> Iterator[Merged]:

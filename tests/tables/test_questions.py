@@ -285,16 +285,21 @@ def test_rounding_errors_are_no_variation():
     np.testing.assert_allclose(*made)
 
 
-@pytest.mark.parametrize(
-    "sampler", [OnTable(SMOTE(random_state=0)), GICaPS(random_state=0)]
-)
-@pytest.mark.parametrize("n_wild", [1, 3])
-def test_a_wild_value_does_not_set_a_samplers_scale(sampler, n_wild):
+def with_wild_values(n_wild):
     rng = np.random.default_rng(0)
     rare = np.arange(660) >= 600
     table = pd.DataFrame(rng.normal(1, 0.2, (660, 2)), columns=["a", "b"])
     table.loc[rare, "a"] += np.resize([-1.5, 1.5], 60)
     table.loc[: n_wild - 1, "a"] = 9999
+    return table, rare
+
+
+@pytest.mark.parametrize(
+    "sampler", [OnTable(SMOTE(random_state=0)), GICaPS(random_state=0)]
+)
+@pytest.mark.parametrize("n_wild", [1, 3])
+def test_a_wild_value_does_not_set_a_samplers_scale(sampler, n_wild):
+    table, rare = with_wild_values(n_wild)
     new = sampler.fit_resample(table, rare)[0][660:]
     assert len(new) == 540 and not new["a"].between(0.6, 1.4).any()
 
@@ -306,11 +311,7 @@ def test_a_wild_value_does_not_set_a_samplers_scale_inside_a_model(method):
             Recorder.a = X[:, 0]
             return super().fit(X, y)
 
-    rng = np.random.default_rng(0)
-    rare = np.arange(660) >= 600
-    table = pd.DataFrame(rng.normal(1, 0.2, (660, 2)), columns=["a", "b"])
-    table.loc[rare, "a"] += np.resize([-1.5, 1.5], 60)
-    table.loc[0, "a"] = 9999
+    table, rare = with_wild_values(1)
     Learner(Recorder(), method).fit(table, rare)
     a = Recorder.a * table["a"].std(ddof=0) + table["a"].mean()
     np.testing.assert_allclose(a[:660], table["a"])
